@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(libreward VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LIBREWARD_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_compile_options(-Wall -Wextra)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# One folder of libreward/ as the static library reward_<name>.
+function(libreward_stage name)
+  cmake_parse_arguments(STAGE "" "" "SOURCES;USES" ${ARGN})
+  add_library(reward_${name} STATIC ${STAGE_SOURCES})
+  target_include_directories(reward_${name} PUBLIC ${PROJECT_SOURCE_DIR}/libreward)
+  target_link_libraries(reward_${name} PRIVATE ${STAGE_USES})
+endfunction()
+
+foreach(folder text topology alignment encoder scoring study capi cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/libreward/${folder}/CMakeLists.txt)
+    add_subdirectory(libreward/${folder})
+  endif()
+endforeach()
+
+if(LIBREWARD_TESTS)
+  add_subdirectory(tests)
+endif()
