@@ -1,0 +1,65 @@
+"""Where the tests and the benchmark find the build, the model and the real data."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import functools
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("LIBREWARD_BUILD", ROOT / "build"))
+DATA = Path(os.environ.get("LIBREWARD_DATA", ROOT.parent / "shared" / "data"))
+MODEL = os.environ.get("LIBREWARD_TEST_MODEL", "sentence-transformers/all-mpnet-base-v2")
+
+Record = dict[str, Any]
+
+# The benchmark shares this module and runs on machines without pytest.
+with contextlib.suppress(ImportError):
+    import pytest
+
+    needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no real data in {DATA}; set LIBREWARD_DATA")
+
+
+@functools.cache
+def probe(stage: str) -> ctypes.CDLL:
+    """The plain C functions of tests/probe/<stage>.cpp."""
+    return ctypes.CDLL(str(BUILD / f"libprobe_{stage}.so"))
+
+
+def model_folder(model: str = MODEL) -> Path:
+    """The model's files, found without the network."""
+    if Path(model).is_dir():
+        return Path(model)
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(model, "config.json", local_files_only=True)).parent
+
+
+@functools.cache
+def sentence_transformer() -> SentenceTransformer:
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(str(model_folder()), device="cpu")
+
+
+def read_jsonl(path: Path) -> list[Record]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines if line.strip()]
+
+
+def join_gold(rollouts_file: Path, *gold_files: Path) -> list[Record]:
+    """Each rollout with the problem, answer and solutions of its id."""
+    gold = {row["id"]: row for path in gold_files for row in read_jsonl(path)}
+    return [gold.get(row.get("id"), {}) | row for row in read_jsonl(rollouts_file)]
+
+
+def rollouts(name: str) -> list[Record]:
+    """A real data set, such as "aime25_long", joined with its gold."""
+    return join_gold(DATA / "rollouts" / f"{name}.jsonl", *sorted(DATA.glob("gold/*.jsonl")))
