@@ -1,0 +1,10 @@
+find_package(Boost REQUIRED CONFIG)
+find_package(hwy REQUIRED)
+# Debian's GUDHI package has headers but no CMake configuration.
+find_path(GUDHI_INCLUDE_DIR gudhi/Persistent_cohomology.h REQUIRED)
+
+libreward_stage(topology
+  SOURCES bars.cpp edge_batches.cpp features.cpp kernels.cpp loop_classes.cpp persistence.cpp
+          reduced_complex.cpp
+  USES Boost::headers hwy::hwy hwy::hwy_contrib)
+target_include_directories(reward_topology SYSTEM PRIVATE ${GUDHI_INCLUDE_DIR})
