@@ -1,0 +1,1 @@
+libreward_stage(alignment SOURCES alignment.cpp)
