@@ -1,11 +1,11 @@
 #include "topology/bars.h"
 
 #include <algorithm>
-#include <boost/range/irange.hpp>
 #include <boost/tuple/tuple.hpp>
 #include <cstdint>
 #include <iostream>
 #include <limits>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -60,15 +60,14 @@ class Cells {
   }
 
   // Asked only of relations. The tree edges that close their loops are left out, as no cocycle holds them.
-  Chain boundary_simplex_range(Simplex_handle cell) const {
-    Chain boundary = relation(cell).boundary;
-    for (Generator& generator : boundary) generator += first_generator_;
-    return boundary;
+  auto boundary_simplex_range(Simplex_handle cell) const {
+    return std::views::transform(relation(cell).boundary,
+                                 [this](Generator generator) { return first_generator_ + generator; });
   }
 
  private:
-  static boost::integer_range<Simplex_handle> first_cells(std::size_t count) {
-    return boost::irange(Simplex_handle{0}, static_cast<Simplex_handle>(count));
+  static std::ranges::iota_view<Simplex_handle, Simplex_handle> first_cells(std::size_t count) {
+    return std::views::iota(Simplex_handle{0}, static_cast<Simplex_handle>(count));
   }
 
   Edge edge(Simplex_handle cell) const {

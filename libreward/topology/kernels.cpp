@@ -1,6 +1,7 @@
 #include "topology/kernels.h"
 
-#include <cstdint>
+#include <algorithm>
+#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "topology/kernels.cpp"
@@ -11,71 +12,88 @@ HWY_BEFORE_NAMESPACE();
 namespace libreward::topology::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void collect_edges(DistanceMatrix distances, float above, float up_to, std::vector<Edge>& edges) {
+constexpr hn::CappedTag<Level, word_bits> bytes;
+
+HWY_INLINE auto load(Row row, std::size_t vertex) { return hn::LoadU(bytes, row.data() + vertex); }
+
+// One word of a vertex set, from a test that takes a vector's first vertex and gives a mask.
+HWY_INLINE Word word_where(std::size_t word, auto test) {
+  Word bits = 0;
+  for (std::size_t offset = 0; offset < word_bits; offset += hn::Lanes(bytes)) {
+    Word part = 0;
+    hn::StoreMaskBits(bytes, test(word * word_bits + offset), reinterpret_cast<std::uint8_t*>(&part));
+    bits |= part << offset;
+  }
+  return bits;
+}
+
+void quantise(std::span<const float> lengths, float scale, Level* levels) {
   const hn::ScalableTag<float> floats;
-  const hn::RebindToUnsigned<decltype(floats)> indices;
+  const hn::RebindToSigned<decltype(floats)> integers;
+  const hn::Rebind<Level, decltype(floats)> narrow;
   const std::size_t lanes = hn::Lanes(floats);
-  std::vector<std::uint32_t> buffer(distances.points + lanes);
-  std::uint32_t* const columns = buffer.data();
-  for (std::size_t high = 1; high < distances.points; ++high) {
-    const float* row = distances.row(high);
-    std::size_t count = 0;
-    std::size_t low = 0;
-    auto column = hn::Iota(indices, 0);
-    for (; low + lanes <= high; low += lanes) {
-      const auto length = hn::LoadU(floats, row + low);
-      const auto wanted =
-          hn::And(hn::Gt(length, hn::Set(floats, above)), hn::Le(length, hn::Set(floats, up_to)));
-      hn::StoreU(hn::Compress(column, hn::RebindMask(indices, wanted)), indices, columns + count);
-      count += hn::CountTrue(floats, wanted);
-      column = hn::Add(column, hn::Set(indices, static_cast<std::uint32_t>(lanes)));
-    }
-    for (; low < high; ++low) {
-      columns[count] = static_cast<std::uint32_t>(low);
-      count += static_cast<std::size_t>(row[low] > above) & static_cast<std::size_t>(row[low] <= up_to);
-    }
-    for (std::size_t i = 0; i < count; ++i) edges.push_back(make_edge(row[columns[i]], high, columns[i]));
+  if (lengths.size() < lanes) {
+    for (const float length : lengths)
+      *levels++ = static_cast<Level>(std::min<float>(length * scale, top_level));
+    return;
+  }
+  for (std::size_t next = 0; next < lengths.size(); next += lanes) {
+    // The last vector overlaps the one before it.
+    const std::size_t start = std::min(next, lengths.size() - lanes);
+    const auto scaled = hn::Mul(hn::LoadU(floats, lengths.data() + start), hn::Set(floats, scale));
+    const auto level = hn::ConvertTo(integers, hn::Min(scaled, hn::Set(floats, top_level)));
+    hn::StoreU(hn::DemoteTo(narrow, level), narrow, levels + start);
   }
 }
 
-bool has_closer_vertex(DistanceMatrix distances, Vertex a, Vertex b) {
-  const hn::ScalableTag<float> floats;
-  const std::size_t lanes = hn::Lanes(floats);
-  const float* from_a = distances.row(a);
-  const float* from_b = distances.row(b);
-  const float length = from_a[b];
-  std::size_t vertex = 0;
-  for (; vertex + lanes <= distances.points; vertex += lanes) {
-    const auto farther = hn::Max(hn::LoadU(floats, from_a + vertex), hn::LoadU(floats, from_b + vertex));
-    if (!hn::AllFalse(floats, hn::Lt(farther, hn::Set(floats, length)))) return true;
-  }
-  for (; vertex < distances.points; ++vertex) {
-    if (std::max(from_a[vertex], from_b[vertex]) < length) return true;
-  }
-  return false;
+void find_apexes(Row a, Row b, Level first, Level last, VertexSet& apexes) {
+  const auto count = static_cast<Level>(last - first + 1);
+  apexes.fill(a.size() / word_bits, [=](std::size_t word) HWY_ATTR {
+    return word_where(word, [=](std::size_t vertex) HWY_ATTR {
+      // Levels below `first` wrap round to high values.
+      const auto offset = hn::Sub(hn::Max(load(a, vertex), load(b, vertex)), hn::Set(bytes, first));
+      return hn::Lt(offset, hn::Set(bytes, count));
+    });
+  });
 }
 
-std::size_t join_inert_edges(std::span<const Edge> edges, const Graph& active, Graph& joined) {
-  const hn::CappedTag<Word, block_words> words;
-  const auto none = hn::Zero(words);
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    const Vertex a = high_end(edges[i]);
-    const Vertex b = low_end(edges[i]);
-    auto in_lune = none;
-    auto active_in_lune = none;
-    for (std::size_t word = 0; word < joined.words(); word += hn::Lanes(words)) {
-      const auto lune =
-          hn::And(hn::Load(words, joined.neighbours(a) + word), hn::Load(words, joined.neighbours(b) + word));
-      const auto reached =
-          hn::Or(hn::Load(words, active.neighbours(a) + word), hn::Load(words, active.neighbours(b) + word));
-      in_lune = hn::Or(in_lune, lune);
-      active_in_lune = hn::OrAnd(active_in_lune, lune, reached);
-    }
-    if (hn::AllTrue(words, hn::Eq(in_lune, none)) || !hn::AllTrue(words, hn::Eq(active_in_lune, none)))
-      return i;
-    joined.toggle(a, b);
+void find_longer_sides(Row row, Row other, const VertexSet& among, const Word* known, VertexSet& found) {
+  found.select(among, [=](std::size_t word) HWY_ATTR {
+    const auto shorter = [=](std::size_t vertex)
+                             HWY_ATTR { return hn::Lt(load(row, vertex), load(other, vertex)); };
+    return ~(word_where(word, shorter) | known[word]);
+  });
+}
+
+void remove_closer(Row row, Level level, VertexSet& vertices) {
+  vertices.select(vertices, [=](std::size_t word) HWY_ATTR {
+    return ~word_where(
+        word, [=](std::size_t vertex) HWY_ATTR { return hn::Lt(load(row, vertex), hn::Set(bytes, level)); });
+  });
+}
+
+Level take_nearest(std::span<Level> row, VertexSet& nearest) {
+  // Left to the compiler's vectoriser, as Highway 1.0 has no minimum across bytes.
+  Level lowest = no_edge;
+  for (const Level level : row) lowest = std::min(lowest, level);
+  if (lowest == no_edge) return no_edge;
+  nearest.fill(row.size() / word_bits, [=](std::size_t word) HWY_ATTR {
+    return word_where(word, [=](std::size_t vertex) HWY_ATTR {
+      const auto levels = load(row, vertex);
+      const auto taken = hn::Eq(levels, hn::Set(bytes, lowest));
+      hn::StoreU(hn::IfThenElse(taken, hn::Set(bytes, no_edge), levels), bytes, row.data() + vertex);
+      return taken;
+    });
+  });
+  return lowest;
+}
+
+void erase_witnessed(std::span<Level> row, Row witness, Level level) {
+  for (std::size_t vertex = 0; vertex < row.size(); vertex += hn::Lanes(bytes)) {
+    const auto levels = load(row, vertex);
+    const auto witnessed = hn::Lt(hn::Max(load(witness, vertex), hn::Set(bytes, level)), levels);
+    hn::StoreU(hn::IfThenElse(witnessed, hn::Set(bytes, no_edge), levels), bytes, row.data() + vertex);
   }
-  return edges.size();
 }
 
 }  // namespace libreward::topology::HWY_NAMESPACE
@@ -84,20 +102,37 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace libreward::topology {
 
-HWY_EXPORT(collect_edges);
-HWY_EXPORT(has_closer_vertex);
-HWY_EXPORT(join_inert_edges);
+static_assert(std::endian::native == std::endian::little, "word_where reads mask bytes as one integer");
 
-void collect_edges(DistanceMatrix distances, float above, float up_to, std::vector<Edge>& edges) {
-  HWY_DYNAMIC_DISPATCH(collect_edges)(distances, above, up_to, edges);
+HWY_EXPORT(quantise);
+HWY_EXPORT(find_apexes);
+HWY_EXPORT(find_longer_sides);
+HWY_EXPORT(remove_closer);
+HWY_EXPORT(take_nearest);
+HWY_EXPORT(erase_witnessed);
+
+void quantise(std::span<const float> lengths, float scale, Level* levels) {
+  HWY_DYNAMIC_DISPATCH(quantise)(lengths, scale, levels);
 }
 
-bool has_closer_vertex(DistanceMatrix distances, Vertex a, Vertex b) {
-  return HWY_DYNAMIC_DISPATCH(has_closer_vertex)(distances, a, b);
+void find_apexes(Row a, Row b, Level first, Level last, VertexSet& apexes) {
+  HWY_DYNAMIC_DISPATCH(find_apexes)(a, b, first, last, apexes);
 }
 
-std::size_t join_inert_edges(std::span<const Edge> edges, const Graph& active, Graph& joined) {
-  return HWY_DYNAMIC_DISPATCH(join_inert_edges)(edges, active, joined);
+void find_longer_sides(Row row, Row other, const VertexSet& among, const Word* known, VertexSet& found) {
+  HWY_DYNAMIC_DISPATCH(find_longer_sides)(row, other, among, known, found);
+}
+
+void remove_closer(Row row, Level level, VertexSet& vertices) {
+  HWY_DYNAMIC_DISPATCH(remove_closer)(row, level, vertices);
+}
+
+Level take_nearest(std::span<Level> row, VertexSet& nearest) {
+  return HWY_DYNAMIC_DISPATCH(take_nearest)(row, nearest);
+}
+
+void erase_witnessed(std::span<Level> row, Row witness, Level level) {
+  HWY_DYNAMIC_DISPATCH(erase_witnessed)(row, witness, level);
 }
 
 }  // namespace libreward::topology

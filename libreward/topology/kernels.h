@@ -1,23 +1,39 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
-#include <vector>
 
-#include "topology/distance_matrix.h"
-#include "topology/graph.h"
+#include "topology/vertex_set.h"
 
-// The loops that see every edge, compiled for each instruction set and chosen at run time.
+// The scans over whole rows, compiled for each instruction set and chosen at run time.
 namespace libreward::topology {
 
-// Appends the edges with a length in (above, up_to].
-void collect_edges(DistanceMatrix distances, float above, float up_to, std::vector<Edge>& edges);
+// A length rounded down to one byte. A lower level means a shorter edge; equal levels decide nothing.
+using Level = std::uint8_t;
+inline constexpr Level no_edge = 255;
+inline constexpr Level top_level = no_edge - 1;
 
-// Whether some vertex is strictly closer to both `a` and `b` than they are to each other.
-bool has_closer_vertex(DistanceMatrix distances, Vertex a, Vertex b);
+// The levels of the edges at one vertex, padded with `no_edge` to a multiple of `word_bits`.
+using Row = std::span<const Level>;
 
-// Adds the leading edges that cannot change homology to `joined`, and counts them. Such an edge has a
-// vertex in its lune, and no edge of `active` leads from its ends into the lune.
-std::size_t join_inert_edges(std::span<const Edge> edges, const Graph& active, Graph& joined);
+// Writes each length times `scale`, rounded down and at most `top_level`.
+void quantise(std::span<const float> lengths, float scale, Level* levels);
+
+// The vertices whose triangle with the ends of rows `a` and `b` has the higher of those two levels in
+// [first, last].
+void find_apexes(Row a, Row b, Level first, Level last, VertexSet& apexes);
+
+// The members of `among` whose level in `row` is no lower than in `other`, less those in `known`.
+void find_longer_sides(Row row, Row other, const VertexSet& among, const Word* known, VertexSet& found);
+
+// Removes the members whose level in `row` is below `level`.
+void remove_closer(Row row, Level level, VertexSet& vertices);
+
+// Moves the vertices of the lowest level out of `row` and returns that level, or `no_edge` if none is left.
+Level take_nearest(std::span<Level> row, VertexSet& nearest);
+
+// Erases from `row` the edges with two lower sides through a witness, which is at `level` in that row.
+void erase_witnessed(std::span<Level> row, Row witness, Level level);
 
 }  // namespace libreward::topology

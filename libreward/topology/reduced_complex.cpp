@@ -1,13 +1,15 @@
 #include "topology/reduced_complex.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
-#include <span>
+#include <optional>
+#include <queue>
 #include <utility>
 
-#include "topology/edge_batches.h"
-#include "topology/graph.h"
+#include "topology/empty_lunes.h"
 #include "topology/kernels.h"
+#include "topology/vertex_set.h"
 
 namespace libreward::topology {
 namespace {
@@ -35,151 +37,154 @@ class Components {
   std::vector<Vertex> parents_;
 };
 
-// Adds edges in order of length. The lune of an edge is the set of vertices already joined to both its ends.
+// Wider windows scan each active edge less often, but queue more edges for classes that then die.
+constexpr int window_levels = 4;
+constexpr std::size_t vertex_units = 8;
+// What a generator and its relation occupy, here and in GUDHI.
+constexpr std::size_t cell_bytes = 320;
+
+// Visits in filtration order the only edges that can change homology: those with an empty lune, and those
+// that complete a triangle on an active edge. Any other edge has class zero and is never looked at.
 class Sweep {
  public:
-  Sweep(DistanceMatrix distances, WorkBudget& budget)
-      : distances_(distances),
+  Sweep(const Filtration& filtration, WorkBudget& budget)
+      : filtration_(filtration),
         budget_(budget),
-        words_((distances.points + word_bits - 1) / word_bits),
-        joined_(distances.points),
-        components_(distances.points),
-        classes_(distances.points, budget),
-        pending_(words_) {
-    complex_.points = distances.points;
+        components_(filtration.points()),
+        classes_(filtration.points(), budget),
+        seen_(filtration.points()) {
+    complex_.points = filtration.points();
   }
 
   ReducedComplex run() && {
-    for (EdgeBatches batches(distances_); !batches.done();) {
-      add_edges(batches.next());
-      if (classes_.all_dead() && finish_tree()) break;
+    const std::vector<Edge> candidates = empty_lune_candidates(filtration_, budget_);
+    for (const Edge edge : candidates) seen_.toggle(high_end(edge), low_end(edge));
+    auto candidate = candidates.begin();
+    for (int first = 0; first <= top_level; first += window_levels) {
+      open_window(static_cast<Level>(first));
+      for (; candidate != candidates.end() && filtration_.level(*candidate) <= window_last_; ++candidate) {
+        visit_queued_before(*candidate);
+        visit(*candidate);
+      }
+      visit_queued_before(~Edge{0});
     }
     return std::move(complex_);
   }
 
  private:
-  void add_edges(std::span<const Edge> edges) {
-    budget_.spend(edges.size() * (sorting_units + 4 * joined_.words() / block_words));
-    while (true) {
-      edges = edges.subspan(join_inert_edges(edges, classes_.active(), joined_));
-      if (edges.empty()) return;
-      add_edge(edges.front());
-      edges = edges.subspan(1);
+  void open_window(Level first) {
+    window_last_ = static_cast<Level>(std::min<int>(first + window_levels - 1, top_level));
+    std::erase_if(watched_,
+                  [&](Edge edge) { return !classes_.active().contains(high_end(edge), low_end(edge)); });
+    for (const Edge edge : watched_) queue_triangles(high_end(edge), low_end(edge), first);
+  }
+
+  void visit_queued_before(Edge limit) {
+    while (!queue_.empty() && queue_.top() < limit) {
+      const Edge edge = queue_.top();
+      queue_.pop();
+      visit(edge);
     }
   }
 
-  void add_edge(Edge edge) {
+  void visit(Edge edge) {
+    current_ = edge;
     const Vertex a = high_end(edge);
     const Vertex b = low_end(edge);
-    const Word* joined_a = joined_.neighbours(a);
-    const Word* joined_b = joined_.neighbours(b);
+    if (!classes_.assign(a, b, add_cells(a, b))) return;
+    watched_.push_back(edge);
+    queue_triangles(a, b, filtration_.level(edge));
+  }
+
+  // Returns the class of the current edge. It equals its path through each lune vertex, so a path that
+  // differs from the first gives a relation.
+  LoopClasses::Id add_cells(Vertex a, Vertex b) {
+    const Level level = filtration_.level(current_);
     const Word* active_a = classes_.active().neighbours(a);
     const Word* active_b = classes_.active().neighbours(b);
-    Word* pending = pending_.data();
-    Word any_pending = 0;
-    Word any_inactive = 0;
-    budget_.spend(2 * words_);
-    for (std::size_t word = 0, words = words_; word < words; ++word) {
-      const Word lune = joined_a[word] & joined_b[word];
-      pending[word] = lune & (active_a[word] | active_b[word]);
-      any_pending |= pending[word];
-      any_inactive |= lune ^ pending[word];
-    }
-    if (any_pending != 0) {
-      fill_lune(edge, any_inactive != 0);
-    } else if (components_.merge(a, b)) {
-      complex_.tree.push_back(edge);
-    } else {
-      complex_.generators.push_back(edge);
-      classes_.assign(a, b, classes_.add_generator());
-    }
-    joined_.toggle(a, b);
-  }
+    budget_.spend(4 * filtration_.scan_units());
+    find_apexes(filtration_.row(a), filtration_.row(b), 0, level, apexes_);
+    chosen_.select(apexes_, [&](std::size_t word) { return ~(active_a[word] | active_b[word]); });
+    std::optional<LoopClasses::Id> edge_class;
+    if (pop_lune_vertex(a, b)) edge_class = LoopClasses::zero;
 
-  // The edge equals its path through each lune vertex, so any two paths that differ give a relation.
-  void fill_lune(Edge edge, bool has_zero_path) {
-    const Vertex a = high_end(edge);
-    const Vertex b = low_end(edge);
-    LoopClasses::Id edge_class = LoopClasses::zero;
-    bool class_known = has_zero_path;
-    Word* pending = pending_.data();
-    for (std::size_t word = 0, words = words_; word < words; ++word) {
-      while (pending[word] != 0) {
-        const Vertex via = first_vertex(word, pending[word]);
-        if (!std::exchange(class_known, true)) {
-          edge_class = classes_.path_class(a, via, b);
-        } else if (const Chain& difference = classes_.path_sum(a, via, b, edge_class); !difference.empty()) {
-          budget_.spend_on_memory(sizeof(Relation) + difference.size() * sizeof(Generator));
-          complex_.relations.push_back({length_of(edge), difference});
-          classes_.impose(difference);
-        }
-        // Earlier triangles already equate the paths through two joined lune vertices.
-        const Word* settled = joined_.neighbours(via);
-        pending[word] ^= bit_of(via);
-        budget_.spend(words - word);
-        for (std::size_t later = word; later < words; ++later) pending[later] &= ~settled[later];
+    chosen_.select(apexes_, [&](std::size_t word) { return active_a[word] | active_b[word]; });
+    while (const std::optional<Vertex> via = pop_lune_vertex(a, b)) {
+      if (edge_class) {
+        add_relation(classes_.path_sum(a, *via, b, *edge_class));
+      } else {
+        edge_class = classes_.path_class(a, *via, b);
       }
+      if (chosen_.empty()) break;
+      // Earlier triangles already equate the paths through two joined lune vertices.
+      budget_.spend(filtration_.scan_units());
+      remove_closer(filtration_.row(*via), level, chosen_);
     }
-    classes_.assign(a, b, edge_class);
+    return edge_class ? *edge_class : add_edge_with_empty_lune(a, b);
   }
 
-  // With no class alive, only edges with an empty lune still matter. If those close no loop, they complete
-  // the tree and the sweep is over.
-  bool finish_tree() {
-    Components components = components_;
-    std::vector<Edge> rest;
-    for (std::size_t high = distances_.points - 1; high > 0; --high) {
-      const auto a = static_cast<Vertex>(high);
-      find_beyond_two_hops(a);
-      for (std::size_t word = 0; word <= a / word_bits; ++word) {
-        for (Word bits = pending_[word]; bits != 0; bits &= bits - 1) {
-          const Vertex b = first_vertex(word, bits);
-          budget_.spend(distances_.points / 8);
-          if (has_closer_vertex(distances_, a, b)) continue;
-          if (!components.merge(a, b)) return false;
-          rest.push_back(make_edge(distances_.row(a)[b], a, b));
-        }
-      }
+  std::optional<Vertex> pop_lune_vertex(Vertex a, Vertex b) {
+    while (!chosen_.empty()) {
+      budget_.spend(vertex_units);
+      if (const Vertex vertex = chosen_.pop(); filtration_.in_lune(a, b, vertex)) return vertex;
     }
-    std::ranges::sort(rest);
-    complex_.tree.insert(complex_.tree.end(), rest.begin(), rest.end());
-    return true;
+    return std::nullopt;
   }
 
-  // Leaves in `pending_` the lower vertices that are neither joined to `vertex` nor share a neighbour with
-  // it.
-  void find_beyond_two_hops(Vertex vertex) {
-    const Word* neighbours = joined_.neighbours(vertex);
-    const std::size_t last = vertex / word_bits;
-    for (std::size_t word = 0; word <= last; ++word) {
-      Word beyond = ~neighbours[word] & (word == last ? bit_of(vertex) - 1 : ~Word{0});
-      std::size_t steps = 0;
-      for (std::size_t other = 0; other < words_ && beyond != 0; ++other) {
-        for (Word bits = neighbours[other]; bits != 0 && beyond != 0; bits &= bits - 1, ++steps) {
-          beyond &= ~joined_.neighbours(first_vertex(other, bits))[word];
-        }
-      }
-      budget_.spend(steps);
-      pending_[word] = beyond;
+  LoopClasses::Id add_edge_with_empty_lune(Vertex a, Vertex b) {
+    if (components_.merge(a, b)) {
+      complex_.tree.push_back(current_);
+      return LoopClasses::zero;
+    }
+    budget_.spend_on_memory(cell_bytes);
+    complex_.generators.push_back(current_);
+    return classes_.add_generator();
+  }
+
+  void add_relation(Chain boundary) {
+    if (boundary.empty()) return;
+    budget_.spend_on_memory(boundary.size_bytes());
+    complex_.relations.push_back({length_of(current_), {boundary.begin(), boundary.end()}});
+    classes_.impose(complex_.relations.back().boundary);
+  }
+
+  // Queues the edges that complete a triangle on an active edge, from level `first` to the window's end.
+  void queue_triangles(Vertex a, Vertex b, Level first) {
+    budget_.spend(2 * filtration_.scan_units());
+    find_apexes(filtration_.row(a), filtration_.row(b), first, window_last_, apexes_);
+    if (apexes_.empty()) return;
+    queue_sides(a, b);
+    queue_sides(b, a);
+  }
+
+  void queue_sides(Vertex end, Vertex other_end) {
+    find_longer_sides(filtration_.row(end), filtration_.row(other_end), apexes_, seen_.neighbours(end),
+                      chosen_);
+    while (!chosen_.empty()) {
+      const Vertex apex = chosen_.pop();
+      budget_.spend_on_memory(2 * sizeof(Edge));
+      seen_.toggle(end, apex);
+      if (const Edge side = filtration_.edge(end, apex); side > current_) queue_.push(side);
     }
   }
 
-  static constexpr std::size_t sorting_units = 8;
-
-  DistanceMatrix distances_;
+  const Filtration& filtration_;
   WorkBudget& budget_;
-  std::size_t words_;
-  Graph joined_;
   Components components_;
   LoopClasses classes_;
-  std::vector<Word> pending_;  // The vertices still to look at.
+  Graph seen_;                 // Edges that are past, or will be visited without being queued again.
+  std::vector<Edge> watched_;  // The active edges, and those that ceased to be so in this window.
+  std::priority_queue<Edge, std::vector<Edge>, std::greater<>> queue_;
+  Edge current_ = 0;
+  Level window_last_ = 0;
+  VertexSet apexes_, chosen_;
   ReducedComplex complex_;
 };
 
 }  // namespace
 
-ReducedComplex reduce_rips_complex(DistanceMatrix distances, WorkBudget& budget) {
-  return Sweep(distances, budget).run();
+ReducedComplex reduce_rips_complex(const Filtration& filtration, WorkBudget& budget) {
+  return Sweep(filtration, budget).run();
 }
 
 }  // namespace libreward::topology

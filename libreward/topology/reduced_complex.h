@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "topology/distance_matrix.h"
+#include "topology/edge.h"
+#include "topology/filtration.h"
 #include "topology/loop_classes.h"
 #include "topology/work_budget.h"
 
@@ -12,7 +13,7 @@ namespace libreward::topology {
 // A disc glued along a sum of generators.
 struct Relation {
   float length;
-  Chain boundary;
+  std::vector<Generator> boundary;
 };
 
 // A filtered cell complex with the H0 and H1 of the Vietoris-Rips complex. Each list is in filtration order.
@@ -23,7 +24,7 @@ struct ReducedComplex {
   std::vector<Relation> relations;
 };
 
-// Needs at least one point. Throws BudgetExhausted.
-ReducedComplex reduce_rips_complex(DistanceMatrix distances, WorkBudget& budget);
+// Throws BudgetExhausted.
+ReducedComplex reduce_rips_complex(const Filtration& filtration, WorkBudget& budget);
 
 }  // namespace libreward::topology
