@@ -1,0 +1,97 @@
+#include "records/record_reader.h"
+
+#include <ios>
+
+#include "error.h"
+
+namespace libreward {
+namespace {
+
+constexpr int end_of_input = std::streambuf::traits_type::eof();
+
+}  // namespace
+
+RecordReader::RecordReader(std::streambuf& input, std::string source_name)
+    : input_(input), location_{std::move(source_name)} {}
+
+std::optional<Record> RecordReader::next() try {
+  if (!reach_next_object()) return std::nullopt;
+  Location start = location_;
+  return Record(take_object(), std::move(start));
+} catch (const std::ios_base::failure& failure) {
+  throw Error(ErrorKind::io, location_.source + ": cannot read: " + failure.code().message());
+}
+
+int RecordReader::take() {
+  const int byte = input_.sbumpc();
+  ++bytes_read_;
+  if (byte == '\n') ++location_.line;
+  return byte;
+}
+
+bool RecordReader::take_if(char expected) {
+  if (input_.sgetc() != static_cast<unsigned char>(expected)) return false;
+  take();
+  return true;
+}
+
+// A byte-order mark counts as space, because joining files leaves theirs between records.
+void RecordReader::skip_space() {
+  while (take_if(' ') || take_if('\n') || take_if('\r') || take_if('\t') ||
+         (take_if('\xEF') && take_if('\xBB') && take_if('\xBF'))) {
+  }
+}
+
+bool RecordReader::reach_next_object() {
+  skip_space();
+  const bool first = layout_ == Layout::unknown;
+  if (first) layout_ = take_if('[') ? Layout::array : Layout::lines;
+  if (layout_ == Layout::array) {
+    skip_space();
+    if (take_if(']')) {
+      layout_ = Layout::closed_array;
+    } else if (!first && !take_if(',')) {
+      location_.fail("malformed JSON: expected ',' or ']' after a record");
+    }
+    skip_space();
+  }
+  const int byte = input_.sgetc();
+  if (byte == end_of_input && layout_ != Layout::array) return false;
+  if (layout_ == Layout::closed_array) location_.fail("malformed JSON: text after the end of the array");
+  if (byte != '{')
+    location_.fail("expected a JSON object; the input must be JSON Lines or an array, in UTF-8");
+  return true;
+}
+
+// Only finds where the object ends. A broken one ends early, for the parser to say what is wrong with it.
+std::string RecordReader::take_object() {
+  const Location start = location_;
+  std::string text;
+  int depth = 0;
+  bool in_string = false;
+  bool escaped = false;
+  do {
+    const int byte = take();
+    const bool cut_off = byte == end_of_input ||
+                         (byte == '\n' && (in_string || (layout_ == Layout::lines && input_.sgetc() == '{')));
+    if (cut_off) break;
+    text += static_cast<char>(byte);
+    if (in_string) {
+      in_string = escaped || byte != '"';
+      escaped = !escaped && byte == '\\';
+    } else {
+      in_string = byte == '"';
+      if (byte == '{' || byte == '[') ++depth;
+      if (byte == '}' || byte == ']') --depth;
+    }
+    if (depth > max_record_depth)
+      start.fail("nested more than " + std::to_string(max_record_depth) + " deep");
+    if (text.size() > max_record_bytes) {
+      start.fail("the record is longer than " + std::to_string(max_record_bytes >> 20) + " MiB");
+    }
+  } while (depth > 0);
+  text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  return text;
+}
+
+}  // namespace libreward
