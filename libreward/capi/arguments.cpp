@@ -1,0 +1,72 @@
+#include "capi/arguments.h"
+
+namespace libreward {
+namespace {
+
+// Each struct has had one layout so far. When one grows, accept its older sizes here and zero the new
+// members.
+template <typename Struct>
+void check_size(const Struct& given, const std::string& name) {
+  if (given.struct_size == sizeof(Struct)) return;
+  throw Error(ErrorKind::argument,
+              name + ".struct_size is " + std::to_string(given.struct_size) + ", but libreward " +
+                  reward_version() + " expects " + std::to_string(sizeof(Struct)) +
+                  ": set it to the struct's sizeof, and use a library as new as the header");
+}
+
+std::string read_bounded_text(reward_text text, const std::string& name) {
+  if (text.size > max_text_bytes) {
+    throw Error(ErrorKind::argument,
+                name + " is longer than " + std::to_string(max_text_bytes >> 20) + " MiB");
+  }
+  return std::string(read_text(text, name));
+}
+
+}  // namespace
+
+std::string_view read_text(reward_text text, const std::string& name) {
+  if (text.size == 0) return "";
+  return {required(text.data, name + ".data"), text.size};
+}
+
+Rollout read_rollout(const reward_rollout* rollouts, std::size_t index) {
+  const std::string name = "rollouts[" + std::to_string(index) + "]";
+  const reward_rollout& given = required(rollouts, "rollouts")[index];
+  check_size(given, name);
+
+  Rollout rollout;
+  rollout.trace = read_bounded_text(given.trace, name + ".trace");
+  rollout.problem = read_bounded_text(given.problem, name + ".problem");
+  const std::string solutions = name + ".solutions";
+  for (std::size_t i = 0; i < given.solution_count; ++i) {
+    rollout.solutions.push_back(read_bounded_text(required(given.solutions, solutions)[i], solutions));
+  }
+  if (given.outcome < REWARD_OUTCOME_WRONG || given.outcome > REWARD_OUTCOME_RIGHT) {
+    throw Error(ErrorKind::argument,
+                name + ".outcome must be -1, 0 or 1, not " + std::to_string(given.outcome));
+  }
+  if (given.outcome != REWARD_OUTCOME_UNKNOWN) rollout.outcome = given.outcome == REWARD_OUTCOME_RIGHT;
+  return rollout;
+}
+
+ScorerOptions read_scorer_options(const reward_scorer_options* options) {
+  ScorerOptions read;
+  if (options == nullptr) return read;
+  check_size(*options, "options");
+  if (options->device != nullptr) read.device = options->device;
+  if (options->cache_folder != nullptr) read.cache_folder = options->cache_folder;
+  return read;
+}
+
+CallOptions read_call_options(const reward_call_options* options) {
+  CallOptions read;
+  if (options == nullptr) return read;
+  check_size(*options, "options");
+  if (options->should_cancel != nullptr) {
+    read.stop_requested = [options] { return options->should_cancel(options->user_data) != 0; };
+  }
+  read.json_step_rewards = options->json_step_rewards != 0;
+  return read;
+}
+
+}  // namespace libreward

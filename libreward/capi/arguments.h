@@ -1,0 +1,38 @@
+#pragma once
+
+#include <libreward/reward.h>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "error.h"
+#include "scoring/scorer.h"
+
+// Checks what a C caller passed and turns it into the library's types. `name` is for the message.
+namespace libreward {
+
+template <typename T>
+T* required(T* pointer, const std::string& name) {
+  if (pointer == nullptr) throw Error(ErrorKind::argument, name + " is null");
+  return pointer;
+}
+
+// Clears the place for a result first, so that a failed call leaves null there.
+template <typename T>
+T*& output(T** pointer, const std::string& name) {
+  return *required(pointer, name) = nullptr;
+}
+
+std::string_view read_text(reward_text text, const std::string& name);
+Rollout read_rollout(const reward_rollout* rollouts, std::size_t index);
+ScorerOptions read_scorer_options(const reward_scorer_options* options);
+
+struct CallOptions {
+  Scorer::StopRequested stop_requested;
+  bool json_step_rewards = false;
+};
+
+CallOptions read_call_options(const reward_call_options* options);
+
+}  // namespace libreward

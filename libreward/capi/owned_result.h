@@ -1,0 +1,25 @@
+#pragma once
+
+#include <libreward/reward.h>
+
+#include <vector>
+
+#include "scoring/rollout.h"
+
+namespace libreward {
+
+// A reward_result together with the arrays that it points to.
+class OwnedResult : public reward_result {
+ public:
+  explicit OwnedResult(const Result& result);
+  OwnedResult(const OwnedResult&) = delete;
+  OwnedResult& operator=(const OwnedResult&) = delete;
+
+ private:
+  std::vector<reward_value> features_;
+  std::vector<reward_value> terms_;
+  std::vector<reward_value> flags_;
+  std::vector<reward_step> steps_;
+};
+
+}  // namespace libreward
