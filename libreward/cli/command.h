@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace libreward {
+
+// Commands describe their options as data, so that only main.cpp pays for compiling CLI11.
+struct Option {
+  std::string names;       // "-o,--output"; a name without dashes is a required positional argument.
+  std::string value_name;  // "FILE"
+  std::string help;
+  std::variant<std::string*, int*, bool*> value;  // A bool is a flag, and an int may not be negative.
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::function<void()> run;  // Owns the values that `options` point to.
+};
+
+// One source file each, listed in main.cpp.
+Command score_command();
+
+}  // namespace libreward

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "records/gold.h"
+#include "scoring/scorer.h"
+
+namespace libreward {
+
+// What every command that scores a file of rollouts takes. An empty path is an option left out.
+struct CommonOptions {
+  std::string rollouts_path;
+  std::string gold_path;
+  std::string config_path;
+  std::string output_path = "-";
+  ScorerOptions scorer;
+  int threads = -1;  // Negative leaves it to the config.
+
+  std::vector<Option> declare();
+
+  // Fails if writing the output would destroy an input, or if two inputs claim standard input.
+  void check_paths() const;
+  // Null without --gold.
+  std::unique_ptr<GoldTable> load_gold() const;
+  Config config() const;
+  // Has a missing model fetched, if the program was started by the Python entry point.
+  Scorer load_scorer(const Config& config) const;
+};
+
+}  // namespace libreward

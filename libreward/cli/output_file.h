@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace libreward {
+
+// Standard output for "-", else a file. A regular file grows as NAME.partial and takes its name in finish(),
+// so a failed or killed run neither leaves half a file under that name nor loses what it had written.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  // If unfinished, says where the output so far is.
+  ~OutputFile();
+
+  static bool would_overwrite(const std::string& path, const std::filesystem::path& input);
+
+  bool is_terminal() const;
+  // Unbuffered, so that a reader at the other end of a pipe gets each result at once.
+  void write(std::string_view text);
+  void finish();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string name_;
+  std::filesystem::path partial_;  // Empty for a stream or a device, and once finished.
+  int descriptor_ = -1;
+  bool written_ = false;
+};
+
+}  // namespace libreward
