@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(libreward VERSION 0.1.0 LANGUAGES C CXX)
+file(STRINGS pyproject.toml version_line REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(libreward VERSION ${version} DESCRIPTION "A process reward for reasoning traces" LANGUAGES C CXX)
 
 option(LIBREWARD_TESTS "Build the tests and benchmarks" OFF)
 
@@ -18,6 +20,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra)
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -29,12 +32,20 @@ function(libreward_stage name)
   target_link_libraries(reward_${name} PRIVATE ${STAGE_USES})
 endfunction()
 
-foreach(folder text topology alignment encoder scoring study capi cli)
+foreach(folder text topology alignment encoder scoring records study capi cli python)
   if(EXISTS ${PROJECT_SOURCE_DIR}/libreward/${folder}/CMakeLists.txt)
     add_subdirectory(libreward/${folder})
   endif()
 endforeach()
 
+# A wheel lies beside torch, wherever that environment is; any other install keeps the LibTorch built against.
+if(SKBUILD)
+  set_target_properties(reward reward_program PROPERTIES INSTALL_RPATH "$ORIGIN/../../torch/lib")
+else()
+  set_target_properties(reward reward_program PROPERTIES INSTALL_RPATH "${LIBREWARD_TORCH_LIBRARY_DIR}")
+endif()
+
 if(LIBREWARD_TESTS)
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,99 @@
+"""The scorer of the C ABI, for Python."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from libreward import _capi, _json
+from libreward._interrupt import cancel_on_signal
+from libreward.errors import InputError, ModelError
+from libreward.results import Result
+
+
+class Scorer:
+    """Scores rollouts. Threads may share one. A pickle holds only the arguments, and loads the model anew.
+
+    Args:
+        config: The path of a YAML file, or the same settings as a dict. Those left out keep their default.
+        device: "auto", "cpu", "cuda" or "cuda:N".
+        cache: A folder that keeps step vectors between runs.
+    """
+
+    def __init__(
+        self,
+        config: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+        device: str = "auto",
+        cache: str | os.PathLike[str] | None = None,
+    ) -> None:
+        # Absolute paths, because a pickle may be loaded in another working directory.
+        config = os.path.abspath(config) if isinstance(config, str | os.PathLike) else dict(config or {})
+        cache = None if cache is None else os.path.abspath(cache)
+        self._arguments = (config, device, cache)
+        self._handle = _create_scorer(_read_config(config), str(device), cache)
+
+    @property
+    def device(self) -> str:
+        """The device in use: "cpu" or "cuda:N"."""
+        return str(_capi.library().reward_scorer_device(self._handle), "ascii")
+
+    @property
+    def precision(self) -> str:
+        """The precision that the encoder runs in."""
+        return str(_capi.library().reward_scorer_precision(self._handle), "ascii")
+
+    def score(self, rollouts: Iterable[Mapping[str, Any]], *, steps: bool = False) -> list[Result]:
+        """One result for each rollout, in order. Other threads run meanwhile, and Ctrl-C cancels.
+
+        Args:
+            rollouts: Dicts with `trace`, and optionally `id`, `problem`, `solutions`, `answer` and `outcome`.
+            steps: Whether to add `step_rewards`.
+        """
+        library = _capi.library()
+        lines = _capi.text(b"\n".join(map(_encode_rollout, rollouts)))
+        results = _capi.Handle(library.reward_json_destroy)
+        with cancel_on_signal() as should_cancel:
+            options = _capi.CallOptions(ctypes.sizeof(_capi.CallOptions), should_cancel, None, steps)
+            _capi.check(library.reward_scorer_score_json(self._handle, lines, options, ctypes.byref(results)))
+        return [json.loads(line) for line in ctypes.string_at(results).splitlines()]
+
+    def __reduce__(self) -> tuple[type[Scorer], tuple[object, ...]]:
+        return type(self), self._arguments
+
+    def __repr__(self) -> str:
+        return f"<libreward.Scorer on {self.device} in {self.precision}>"
+
+
+def _encode_rollout(rollout: object) -> bytes:
+    if not isinstance(rollout, Mapping):
+        raise InputError(f"score() takes a list of dicts, but found a {type(rollout).__name__} in it")
+    return _json.encode(rollout)
+
+
+def _read_config(source: str | Mapping[str, Any]) -> _capi.Handle:
+    library = _capi.library()
+    config = _capi.Handle(library.reward_config_destroy)
+    if isinstance(source, str):
+        _capi.check(library.reward_config_load(os.fsencode(source), ctypes.byref(config)))
+    else:  # JSON is YAML.
+        _capi.check(library.reward_config_parse(_capi.text(_json.encode(source)), ctypes.byref(config)))
+    return config
+
+
+def _create_scorer(config: _capi.Handle, device: str, cache: str | None) -> _capi.Handle:
+    library = _capi.library()
+    cache_folder = None if cache is None else os.fsencode(cache)
+    options = _capi.ScorerOptions(ctypes.sizeof(_capi.ScorerOptions), device.encode(), cache_folder)
+    scorer = _capi.Handle(library.reward_scorer_destroy)
+    try:
+        _capi.check(library.reward_scorer_create(config, options, ctypes.byref(scorer)))
+    except ModelError:
+        from libreward.download import fetch_model  # The hub's client is slow to import.
+
+        if not fetch_model(os.fsdecode(library.reward_config_model(config))):
+            raise
+        _capi.check(library.reward_scorer_create(config, options, ctypes.byref(scorer)))
+    return scorer
