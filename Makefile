@@ -1,0 +1,76 @@
+# Every target does the set-up that it needs, starting from a bare Debian or Ubuntu machine.
+
+PYTHON ?= python3
+JOBS ?= $(shell nproc)
+LINT_JOBS ?= 2
+CLANG_FORMAT ?= clang-format-22
+CLANG_TIDY ?= clang-tidy-22
+
+SYSTEM_PACKAGES := g++ cmake ninja-build pkg-config python3-venv libgudhi-dev libboost-dev libhwy-dev \
+  libutf8proc-dev libcli11-dev nlohmann-json3-dev libyaml-cpp-dev libsqlite3-dev libxxhash-dev libeigen3-dev \
+  libgtest-dev libgmock-dev
+MODEL := sentence-transformers/all-mpnet-base-v2
+# What sentence-transformers, the tests' reference, reads beyond the library's own files.
+REFERENCE_FILES := modules.json 1_Pooling/config.json config_sentence_transformers.json tokenizer.json \
+  tokenizer_config.json special_tokens_map.json
+
+BIN := .venv/bin
+C_FILES = $(shell find libreward tests examples -name '*.c' -o -name '*.cpp' -o -name '*.h')
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+
+# dpkg also counts a name that another installed package provides, as pkgconf does for pkg-config.
+installed_packages = $(shell dpkg-query -W -f '$${db:Status-Status} $${Package} $${Provides}\n' \
+  | sed -n 's/,//g; s/^installed //p')
+apt_install = $(if $(strip $1),$(SUDO) apt-get update -q && \
+  $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $1)
+
+.PHONY: setup demo test test-long lint bench clean system-packages build model
+.NOTPARALLEL:
+
+setup: build model
+
+demo: setup
+	$(BIN)/reward score examples/rollouts.jsonl -o build/demo.jsonl
+	@$(BIN)/python examples/explain.py build/demo.jsonl
+
+test: setup
+	@set -e; for program in build/test_*; do echo $$program; $$program --gtest_brief=1; done
+	$(BIN)/pytest $(ARGS)
+
+test-long: setup
+	$(BIN)/pytest -m long $(ARGS)
+
+lint: build .venv/lint.installed
+	@$(call apt_install,$(foreach tool,$(CLANG_FORMAT) $(CLANG_TIDY),$(if $(shell command -v $(tool)),,$(tool))))
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@echo $(CLANG_FORMAT); $(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
+	@echo $(CLANG_TIDY); echo $(filter-out %.h,$(C_FILES)) | xargs -n 1 -P $(LINT_JOBS) $(CLANG_TIDY) -p build --quiet
+
+bench: setup .venv/bench.installed
+	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+
+clean:
+	rm -rf build
+
+system-packages:
+	@$(call apt_install,$(filter-out $(installed_packages),$(SYSTEM_PACKAGES)))
+
+$(BIN)/pip: | system-packages
+	$(PYTHON) -m venv .venv
+
+# Installs one extra of pyproject.toml. The package is editable and compiles nothing.
+.venv/%.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --editable '.[$*]'
+	touch $@
+
+build/build.ninja: | .venv/test.installed
+	cmake -S . -B build -G Ninja -DLIBREWARD_TESTS=ON -DPython_EXECUTABLE=$(abspath $(BIN)/python)
+
+build: system-packages build/build.ninja
+	cmake --build build -j $(JOBS)
+	@ln -sfn ../../../build libreward/python/libreward/native
+
+model: .venv/test.installed
+	$(BIN)/python -m libreward.download $(MODEL) $(REFERENCE_FILES)
