@@ -138,6 +138,19 @@ TEST(Persistence, RepeatedPointsAddNoBars) {
               {{{0, 1}, {0, forever}}, {}});
 }
 
+TEST(Persistence, LengthsTooCloseForOneByteKeepTheirOrder) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    Cloud cloud = random_lengths(40, 1000, seed);
+    for (float& length : cloud.distances) length = length == 0 ? 0 : 1 + length / 1024;
+    expect_on_every_target(cloud, simplex_tree_diagrams(cloud));
+  }
+}
+
+TEST(Persistence, TheFirstPointMayBeAtNoDistanceFromAnyOther) {
+  const Cloud cloud = make_cloud(20, [](auto a, auto b) { return b == 0 ? 0 : (a + b) % 3; });
+  expect_on_every_target(cloud, {{{0, forever}}, {}});
+}
+
 TEST(Persistence, NegativeZeroIsZero) {
   expect_same(make_cloud(3, [](auto a, auto) { return a == 1 ? -0.0 : 1.0; }).diagrams(),
               {{{0, 1}, {0, forever}}, {}});
