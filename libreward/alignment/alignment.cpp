@@ -7,7 +7,12 @@
 namespace libreward {
 namespace {
 
-enum class Move : std::uint8_t { stop, match, skip_step, skip_gold };
+// Which moves reach a cell's total; skipping a gold step does if none of these do. They are bits because
+// choosing among them for each cell would cost a mispredicted branch.
+using Moves = std::uint8_t;
+constexpr Moves by_starting = 1;
+constexpr Moves by_matching = 2;
+constexpr Moves by_skipping_step = 4;
 
 // The latest two rows of the table. The modes differ only in the floor under its totals.
 class Table {
@@ -21,11 +26,11 @@ class Table {
     for (std::size_t j = 1; j < row_.size(); ++j) row_[j] = std::max(floor_, row_[j - 1] - gap_);
   }
 
-  // Fills the row of the next trace step, and calls on_move(gold step, move) for each of its cells.
-  template <typename OnMove>
-  void advance(std::size_t step, OnMove on_move) {
+  // Fills the row of the next trace step, and calls on_cell(gold step, moves) for each of its cells.
+  template <typename OnCell>
+  void advance(std::size_t step, OnCell on_cell) {
     above_.swap(row_);
-    // Locals, because the bytes that `on_move` stores could alias any member.
+    // Locals, because the bytes that `on_cell` stores could alias any member.
     const std::span similarity(similarities_.data + step * similarities_.stride, similarities_.gold_steps);
     const double* above = above_.data();
     double* row = row_.data();
@@ -36,9 +41,8 @@ class Table {
       const double matched = above[j] + similarity[j];
       const double step_skipped = above[j + 1] - gap;
       total = row[j + 1] = std::max(std::max(std::max(floor, step_skipped), matched), total - gap);
-      Move move = total == step_skipped ? Move::skip_step : Move::skip_gold;
-      move = total == matched ? Move::match : move;
-      on_move(j, total == floor ? Move::stop : move);
+      on_cell(j, (total <= floor) * by_starting | (total <= matched) * by_matching |
+                     (total <= step_skipped) * by_skipping_step);
     }
   }
 
@@ -54,15 +58,19 @@ class Table {
 };
 
 // Follows the moves back from the cell of the first `i` trace steps and `j` gold steps.
-Alignment backtrack(const Similarities& similarities, std::span<const Move> moves, std::size_t i,
+Alignment backtrack(const Similarities& similarities, std::span<const Moves> moves, std::size_t i,
                     std::size_t j) {
   Alignment alignment;
   while (i > 0 && j > 0) {
-    const Move move = moves[(i - 1) * similarities.gold_steps + j - 1];
-    if (move == Move::stop) break;
-    if (move != Move::skip_gold) --i;
-    if (move != Move::skip_step) --j;
-    if (move == Move::match) alignment.pairs.emplace_back(i, j);
+    const Moves cell = moves[(i - 1) * similarities.gold_steps + j - 1];
+    if (cell & by_starting) break;
+    if (cell & by_matching) {
+      alignment.pairs.emplace_back(--i, --j);
+    } else if (cell & by_skipping_step) {
+      --i;
+    } else {
+      --j;
+    }
   }
   if (alignment.pairs.empty()) return alignment;
   std::ranges::reverse(alignment.pairs);
@@ -80,18 +88,18 @@ Alignment backtrack(const Similarities& similarities, std::span<const Move> move
 Alignment align(const Similarities& similarities, AlignmentMode mode, double gap) {
   if (similarities.gold_steps == 0) return {};
   Table table(similarities, mode, gap);
-  std::vector<Move> moves(similarities.steps * similarities.gold_steps);
+  std::vector<Moves> moves(similarities.steps * similarities.gold_steps);
   std::size_t end_step = similarities.steps;
   std::size_t end_gold = similarities.gold_steps;
   double best_total = 0;
   for (std::size_t step = 0; step < similarities.steps; ++step) {
-    Move* row_moves = &moves[step * similarities.gold_steps];
-    table.advance(step, [row_moves](std::size_t gold, Move move) { row_moves[gold] = move; });
+    Moves* row_moves = &moves[step * similarities.gold_steps];
+    table.advance(step, [row_moves](std::size_t gold, Moves cell) { row_moves[gold] = cell; });
     if (mode == AlignmentMode::global) continue;
-    if (const auto best = std::ranges::max_element(table.row()); *best > best_total) {
-      best_total = *best;
+    if (const double best = std::ranges::max(table.row()); best > best_total) {
+      best_total = best;
       end_step = step + 1;
-      end_gold = best - table.row().begin();
+      end_gold = std::ranges::find(table.row(), best) - table.row().begin();
     }
   }
   return backtrack(similarities, moves, end_step, end_gold);
@@ -102,7 +110,7 @@ std::vector<double> prefix_totals(const Similarities& similarities) {
   if (similarities.gold_steps == 0) return totals;
   Table table(similarities, AlignmentMode::global, 0);
   for (std::size_t step = 0; step < similarities.steps; ++step) {
-    table.advance(step, [](std::size_t, Move) {});
+    table.advance(step, [](std::size_t, Moves) {});
     totals[step] = table.row().back();
   }
   return totals;

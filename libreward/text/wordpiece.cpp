@@ -52,6 +52,7 @@ WordPiece::WordPiece(std::string_view vocab_txt) {
     if (token.starts_with(continuation)) {
       later_pieces_.insert(token.substr(continuation.size()), id++);
     } else {
+      short_words_.insert(token, id);
       first_pieces_.insert(token, id++);
     }
   }
@@ -102,11 +103,15 @@ void WordPiece::read_tokens(std::string_view text, OnToken on_token) const {
   std::array<PrefixTrie::Match, 4 * max_word_characters> pieces;
   for (WordReader words(text); words.next();) {
     const std::string_view word = words.word();
+    std::optional<TokenId> whole;
     if (word.starts_with('<') || word.starts_with('[')) {
-      if (const auto special = read_special(text, words)) {
-        on_token(*special, words, 0);
-        continue;
-      }
+      whole = read_special(text, words);
+    } else if (ShortWords::fits(word)) {
+      whole = short_words_.find(words.packed_word());
+    }
+    if (whole) {
+      on_token(*whole, words, 0);
+      continue;
     }
     std::size_t count = 0;
     std::size_t covered = 0;

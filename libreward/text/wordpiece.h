@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "text/prefix_trie.h"
+#include "text/short_words.h"
 
 namespace libreward {
 
@@ -51,6 +52,7 @@ class WordPiece {
   template <typename OnToken>
   void read_tokens(std::string_view text, OnToken on_token) const;
 
+  ShortWords short_words_;
   PrefixTrie first_pieces_;
   PrefixTrie later_pieces_;  // Without their "##".
   std::vector<Literal> literals_;

@@ -3,7 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <bit>
 #include <span>
 #include <utility>
 
@@ -12,7 +12,8 @@
 namespace libreward {
 namespace {
 
-enum class Role : std::uint8_t { dropped, space, letter, isolated };
+// The last two end a run of letters.
+enum class Role : std::uint8_t { dropped, letter, space, isolated };
 
 // No canonical decomposition is longer.
 constexpr std::size_t max_decomposition = 4;
@@ -101,9 +102,40 @@ Folded fold_first(std::string_view text) {
   return folded;
 }
 
+static_assert(std::endian::native == std::endian::little);
+constexpr std::uint64_t each_byte = 0x0101010101010101;
+constexpr std::uint64_t high_bits = 0x80 * each_byte;
+
+// The high bit of each of eight bytes that lies in an ASCII range.
+std::uint64_t in_range(std::uint64_t bytes, char first, char last) {
+  const std::uint64_t low = bytes & ~high_bits;
+  return (low + (0x80 - first) * each_byte) & ~(low + (0x7F - last) * each_byte) & ~bytes & high_bits;
+}
+
 }  // namespace
 
-bool WordReader::next() {
+// Most words are a punctuation mark or up to eight ASCII letters, after at most one space. Reading these
+// with no loop saves the mispredicted branches that would otherwise take most of the time.
+bool WordReader::next_short_ascii() {
+  std::uint64_t bytes = 0;
+  if (position_ + sizeof bytes + 2 > source_.size()) return false;
+  follows_space_ = source_[position_] == ' ';
+  start_ = position_ + static_cast<std::size_t>(follows_space_);
+  std::memcpy(&bytes, &source_[start_], sizeof bytes);
+  const std::uint64_t lower = bytes | in_range(bytes, 'A', 'Z') >> 2;
+  const std::uint64_t letters = in_range(lower, 'a', 'z') | in_range(bytes, '0', '9');
+  const std::size_t run = std::countr_zero(letters ^ high_bits) / 8;
+  const auto no_letters = static_cast<std::size_t>(run == 0);
+  // Letters must end at a space or a mark. Without letters it must be a mark, the next role up.
+  const auto role = static_cast<std::size_t>(fold_ascii(source_[start_ + run]).role);
+  if (role < static_cast<std::size_t>(Role::space) + no_letters) return false;
+  size_ = run + no_letters;
+  position_ = start_ + size_;
+  std::memcpy(word_.data(), &lower, sizeof lower);
+  return true;
+}
+
+bool WordReader::next_of_any_kind() {
   follows_space_ = false;
   while (position_ < source_.size()) {
     start_ = position_;

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace libreward {
@@ -17,11 +19,17 @@ class WordReader {
       : source_(source), position_(position) {}
 
   // Moves to the next word; false at the end.
-  bool next();
+  bool next() { return next_short_ascii() || next_of_any_kind(); }
   void skip_to(std::size_t position) { position_ = position; }
 
   // Empty if the word is too long.
   std::string_view word() const { return {word_.data(), size_}; }
+  // A word of 1 to 8 bytes as a little-endian integer.
+  std::uint64_t packed_word() const {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, word_.data(), sizeof bytes);
+    return bytes & (UINT64_MAX >> (64 - 8 * size_));
+  }
   bool follows_space() const { return follows_space_; }
   // The word's bytes in the source.
   std::size_t start() const { return start_; }
@@ -30,6 +38,8 @@ class WordReader {
   std::size_t source_offset(std::size_t word_offset) const;
 
  private:
+  bool next_short_ascii();
+  bool next_of_any_kind();
   void read_letters();
 
   std::string_view source_;
@@ -37,7 +47,7 @@ class WordReader {
   std::size_t start_ = 0;
   bool follows_space_ = false;
   std::size_t size_ = 0;
-  std::array<char, 4 * max_word_characters> word_{};
+  std::array<char, 4 * max_word_characters> word_;
 };
 
 }  // namespace libreward
