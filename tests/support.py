@@ -1,4 +1,4 @@
-"""Where the tests and the benchmark find the build, the model and the real data."""
+"""How the tests and the benchmark reach the build, the model and the real data."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import ctypes
 import functools
 import json
 import os
+import weakref
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -63,3 +64,59 @@ def join_gold(rollouts_file: Path, *gold_files: Path) -> list[Record]:
 def rollouts(name: str) -> list[Record]:
     """A real data set, such as "aime25_long", joined with its gold."""
     return join_gold(DATA / "rollouts" / f"{name}.jsonl", *sorted(DATA.glob("gold/*.jsonl")))
+
+
+class Step(NamedTuple):
+    start: int
+    end: int
+    text: bytes
+    tokens: list[int]
+
+
+class _StepView(ctypes.Structure):
+    _fields_ = (
+        ("start", ctypes.c_size_t),
+        ("end", ctypes.c_size_t),
+        ("text", ctypes.c_void_p),
+        ("text_bytes", ctypes.c_size_t),
+        ("tokens", ctypes.POINTER(ctypes.c_int32)),
+        ("token_count", ctypes.c_size_t),
+    )
+
+
+class TextProbe:
+    """The library's segmenter and tokenizer, for one vocabulary."""
+
+    def __init__(self, vocabulary: Path) -> None:
+        self._library = probe("text")
+        self._library.text_open.restype = ctypes.c_void_p
+        self._handle = ctypes.c_void_p(self._library.text_open(*self._sized(vocabulary.read_bytes())))
+        weakref.finalize(self, self._library.text_close, self._handle)
+
+    @staticmethod
+    def _sized(text: bytes) -> tuple[bytes, ctypes.c_size_t]:
+        return text, ctypes.c_size_t(len(text))
+
+    def tokenize(self, text: bytes) -> list[int]:
+        """Without segmenting, and without the opening and closing token."""
+        ids = (ctypes.c_int32 * len(text))()
+        return ids[: self._library.text_tokenize(self._handle, *self._sized(text), ids)]
+
+    def count_steps(self, text: bytes, split: bool = False, max_tokens: int = 384) -> int:
+        """Does all the work of `steps` but leaves the result in C++."""
+        return self._library.text_read_steps(
+            self._handle, *self._sized(text), split, ctypes.c_size_t(max_tokens)
+        )
+
+    def steps(self, text: bytes, split: bool = False, max_tokens: int = 384) -> list[Step]:
+        views = (_StepView * self.count_steps(text, split, max_tokens))()
+        self._library.text_view_steps(self._handle, views)
+        return [
+            Step(
+                view.start,
+                view.end,
+                ctypes.string_at(view.text, view.text_bytes),
+                view.tokens[: view.token_count],
+            )
+            for view in views
+        ]
