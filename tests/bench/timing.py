@@ -1,0 +1,44 @@
+"""Timing contenders in turn, and printing the outcome."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+# Does its own set-up and warm-up, and returns the seconds of the part that counts.
+Contender = Callable[[], float]
+
+
+def seconds_of(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def race(contenders: Mapping[str, Contender], rounds: int) -> dict[str, float]:
+    """Each contender's best time. They take turns, so that a busy spell of the machine slows all alike."""
+    times = [{name: contender() for name, contender in contenders.items()} for _ in range(rounds)]
+    return {name: min(turn[name] for turn in times) for name in contenders}
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1e3:.2f} ms"
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = [header, *rows]
+    name_width, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    print(f"\n{title}")
+    for name, *cells in table:
+        print(" ", name.ljust(name_width), *map(str.rjust, cells, widths), sep="  ", flush=True)
+
+
+def print_race(title: str, times: Mapping[str, float], baseline: str, **columns: Mapping[str, str]) -> None:
+    """The times, their speed relative to `baseline`, and any further columns."""
+    rows = [
+        [name, duration(seconds), f"{times[baseline] / seconds:.2f}x", *(c[name] for c in columns.values())]
+        for name, seconds in times.items()
+    ]
+    print_table(title, ["", "time", "speed", *columns], rows)
+
+
+def rates(amount: float, times: Mapping[str, float]) -> dict[str, str]:
+    return {name: f"{amount / seconds:,.0f}" for name, seconds in times.items()}
