@@ -16,7 +16,7 @@ def distances(vectors: np.ndarray) -> np.ndarray:
 
 
 def embed_traces(workload: Workload, total: int) -> list[np.ndarray]:
-    """The vectors of each trace's distinct steps, for a seeded sample of traces with `total` steps or more."""
+    """The vectors of each trace's distinct steps, for a seeded sample with `total` steps or more."""
     encoder = Encoder(str(workload.model), workload.device, "auto", workload.threads)
     traces: list[np.ndarray] = []
     for index in np.random.default_rng(0).permutation(len(workload.rollouts)):

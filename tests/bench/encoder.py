@@ -13,7 +13,7 @@ from bench.workload import Workload
 
 
 def precisions(workload: Workload) -> tuple[str, ...]:
-    return ("float32", "float16") if workload.on_gpu else ("float32", "bfloat16", "int8")
+    return ("float32", "float16") if workload.on_gpu else ("float32", "int8")
 
 
 @functools.cache

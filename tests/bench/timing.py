@@ -40,5 +40,5 @@ def print_race(title: str, times: Mapping[str, float], baseline: str, **columns:
     print_table(title, ["", "time", "speed", *columns], rows)
 
 
-def rates(amount: float, times: Mapping[str, float]) -> dict[str, str]:
-    return {name: f"{amount / seconds:,.0f}" for name, seconds in times.items()}
+def rates(amount: float, times: Mapping[str, float], decimals: int = 0) -> dict[str, str]:
+    return {name: f"{amount / seconds:,.{decimals}f}" for name, seconds in times.items()}
