@@ -18,3 +18,5 @@ foreach(source ${probes})
   set_target_properties(probe_${stage} PROPERTIES CXX_VISIBILITY_PRESET default)
   target_link_libraries(probe_${stage} PRIVATE reward_${stage})
 endforeach()
+# Tiles are cut by the scoring stage.
+target_link_libraries(probe_encoder PRIVATE reward_scoring)

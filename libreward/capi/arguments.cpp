@@ -29,7 +29,7 @@ std::string_view read_text(reward_text text, const std::string& name) {
   return {required(text.data, name + ".data"), text.size};
 }
 
-Rollout read_rollout(const reward_rollout* rollouts, std::size_t index) {
+Rollout rollout_at(const reward_rollout* rollouts, std::size_t index) {
   const std::string name = "rollouts[" + std::to_string(index) + "]";
   const reward_rollout& given = required(rollouts, "rollouts")[index];
   check_size(given, name);

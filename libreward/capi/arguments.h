@@ -25,7 +25,7 @@ T*& output(T** pointer, const std::string& name) {
 }
 
 std::string_view read_text(reward_text text, const std::string& name);
-Rollout read_rollout(const reward_rollout* rollouts, std::size_t index);
+Rollout rollout_at(const reward_rollout* rollouts, std::size_t index);
 ScorerOptions read_scorer_options(const reward_scorer_options* options);
 
 struct CallOptions {

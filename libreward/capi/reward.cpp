@@ -77,7 +77,7 @@ reward_status reward_scorer_score_batch(const reward_scorer* scorer, const rewar
     std::size_t next = 0;
     std::vector<std::unique_ptr<OwnedResult>> owned;
     required(scorer, "scorer")
-        ->score([&] { return next < count ? std::optional(read_rollout(rollouts, next++)) : std::nullopt; },
+        ->score([&] { return next < count ? std::optional(rollout_at(rollouts, next++)) : std::nullopt; },
                 [&](const Rollout&, const Result& result) {
                   owned.push_back(std::make_unique<OwnedResult>(result));
                 },

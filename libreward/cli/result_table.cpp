@@ -24,7 +24,7 @@ std::string cell(std::string_view column, const Value& value) {
 std::string heading_cell(std::string_view column) { return cell(column, column); }
 
 std::string row_name(std::string_view id_json, std::size_t row) {
-  if (id_json == "null") return "#" + std::to_string(row);
+  if (id_json == "null") return std::string("#").append(std::to_string(row));
   return std::string(id_json.starts_with('"') ? id_json.substr(1, id_json.size() - 2) : id_json);
 }
 

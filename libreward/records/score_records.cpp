@@ -5,7 +5,7 @@
 
 namespace libreward {
 
-Rollout read_rollout(const Record& record, const GoldTable* gold) {
+Rollout rollout_of(const Record& record, const GoldTable* gold) {
   if (!record.has("trace")) record.location().fail(record.describe_missing("trace"));
   Gold known = gold != nullptr ? gold->complete(record) : read_gold(record);
   Rollout rollout;
@@ -25,7 +25,7 @@ void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* 
   const auto next_rollout = [&]() -> std::optional<Rollout> {
     const std::optional<Record> record = reader.next();
     if (!record) return std::nullopt;
-    Rollout rollout = read_rollout(*record, gold);
+    Rollout rollout = rollout_of(*record, gold);
     const std::scoped_lock lock(mutex);
     awaiting_result.push({record->json("id"), reader.bytes_read(), {}, {}});
     return rollout;

@@ -20,7 +20,7 @@ struct ScoredRecord {
 };
 
 // `gold` may be null.
-Rollout read_rollout(const Record& record, const GoldTable* gold);
+Rollout rollout_of(const Record& record, const GoldTable* gold);
 
 // Scorer::score on records. Each is parsed only when the scorer asks for it, so parsing overlaps the network.
 void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* gold,

@@ -27,10 +27,11 @@ def torch_library_folder() -> Path:
         raise InstallError(f"libreward needs torch {built_for}. Run: {install_torch}")
     torch = Path(spec.origin).parent
     installed = runpy.run_path(str(torch / "version.py"))["__version__"]
-    if installed.partition("+")[0] != release:
+    if installed != built_for:
+        go_back = "" if installed.partition("+")[0] == release else f"\nOr change torch back: {install_torch}"
         raise InstallError(
             f"libreward was built for torch {built_for}, but torch {installed} is installed.\n"
-            f"{rebuild_advice()}\nOr go back to that torch: {install_torch}"
+            f"{rebuild_advice()}{go_back}"
         )
     return torch / "lib"
 
@@ -48,7 +49,7 @@ def _rebuild_command() -> str:
 
     origin = json.loads(distribution("libreward").read_text("direct_url.json") or "{}")
     if origin.get("dir_info", {}).get("editable"):
-        return shlex.join(["make", "-C", str(Path(__file__).parents[3]), "clean", "setup"])
+        return shlex.join(["make", "-C", str(Path(__file__).parents[3])])
     if "vcs_info" in origin:
         source = f"git+{origin['url']}@{origin['vcs_info']['commit_id']}"
     else:

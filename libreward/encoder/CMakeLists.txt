@@ -1,0 +1,22 @@
+include(torch.cmake)
+find_package(Boost REQUIRED CONFIG)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/kernels.cu)
+file(READ cuda/kernels.cu KERNEL_SOURCE)
+configure_file(cuda/kernel_source.h.in encoder/cuda/kernel_source.h @ONLY)
+
+libreward_stage(encoder
+  SOURCES device.cpp encoder.cpp model_files.cpp mpnet.cpp precision.cpp safetensors.cpp similarity.cpp
+          torchscript.cpp
+          cpu/attention.cpp cpu/backend.cpp cpu/kernels.cpp cpu/packed_linear.cpp cpu/panel_product.cpp
+          cuda/backend.cpp cuda/program.cpp
+  USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(reward_encoder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+# The kernels keep vectors in arrays, which SVE's sizeless types forbid; those processors have NEON too.
+# Contraction is off so that only the fused multiply-adds written out happen, whatever the compiler inlines.
+target_compile_definitions(reward_encoder PRIVATE
+                           "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_SSSE3)")
+target_compile_options(reward_encoder PRIVATE -ffp-contract=off)

@@ -1,0 +1,88 @@
+#include "encoder/cpu/attention.h"
+
+#include <algorithm>
+#include <numbers>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "encoder/cpu/attention.cpp"
+#include <hwy/foreach_target.h>
+
+#include "encoder/cpu/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace libreward::cpu::HWY_NAMESPACE {
+
+constexpr std::size_t head_width = 64;
+constexpr std::size_t max_length = 512;
+constexpr std::size_t key_rows = attention_overrun + 1;
+
+// Scores have a row for each key and a lane for each query, so a softmax never reduces across lanes.
+HWY_INLINE void softmax(float* scores, std::size_t length, const float* reversed_bias) {
+  Vector peak = all(-3e38F);
+  for (std::size_t key = 0; key < length; ++key) {
+    const Vector score = hn::Add(load(scores + key * lanes), load(reversed_bias - key));
+    store(score, scores + key * lanes);
+    peak = hn::Max(peak, score);
+  }
+  Vector total = all(0);
+  for (std::size_t key = 0; key < length; ++key) {
+    const Vector exponent = hn::Mul(hn::Sub(load(scores + key * lanes), peak), all(std::numbers::log2e_v<float>));
+    // The floor keeps later products from going subnormal, which is slow.
+    const Vector weight = power_of_two(hn::Max(exponent, all(-60)));
+    store(weight, scores + key * lanes);
+    total = hn::Add(total, weight);
+  }
+  const Vector inverse = hn::Div(all(1), total);
+  for (std::size_t key = 0; key < length; ++key) {
+    store(hn::Mul(load(scores + key * lanes), inverse), scores + key * lanes);
+  }
+}
+
+void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias, std::size_t max_tokens,
+            float* context) {
+  const std::size_t stride = 3 * width;
+  HWY_ALIGN float queries[head_width * lanes] = {};
+  HWY_ALIGN float scores[(max_length + key_rows) * lanes];
+  HWY_ALIGN float reversed_bias[2 * max_length + lanes];
+  std::fill_n(reversed_bias + 2 * length - 1, lanes, 0.0F);
+  for (std::size_t column = 0; column < width; column += head_width) {
+    const float* const centre = bias + (2 * (column / head_width) + 1) * max_tokens;
+    std::reverse_copy(centre - (length - 1), centre + length, reversed_bias);
+    for (std::size_t first = 0; first < length; first += lanes) {
+      const std::size_t count = std::min(lanes, length - first);
+      for (std::size_t query = 0; query < count; ++query) {
+        const float* const row = qkv + (first + query) * stride + column;
+#pragma GCC unroll 16
+        for (std::size_t i = 0; i < head_width; ++i) queries[i * lanes + query] = row[i];
+      }
+      for (std::size_t key = 0; key < length; key += key_rows) {
+        block_product<key_rows, 1>({qkv + key * stride + width + column, stride, 1}, queries, lanes, head_width,
+                                     scores + key * lanes, lanes);
+      }
+      softmax(scores, length, reversed_bias + (length - 1) + first);
+      constexpr std::size_t rows = std::min<std::size_t>(4, lanes);
+      for (std::size_t query = 0; query < count; query += rows) {
+        for (std::size_t i = column; i < column + head_width; i += block_vectors * lanes) {
+          block_product<rows, block_vectors>({scores + query, 1, lanes}, qkv + 2 * width + i, stride, length,
+                                             context + (first + query) * width + i, width);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace libreward::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace libreward::cpu {
+
+HWY_EXPORT(attend);
+
+void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias, std::size_t max_tokens,
+            float* context) {
+  HWY_DYNAMIC_DISPATCH(attend)(qkv, length, width, bias, max_tokens, context);
+}
+
+}  // namespace libreward::cpu
+#endif

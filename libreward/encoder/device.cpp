@@ -1,0 +1,47 @@
+#include "encoder/device.h"
+
+#include <c10/core/impl/DeviceGuardImplInterface.h>
+
+#include <charconv>
+#include <cstdlib>
+
+#include "error.h"
+
+namespace libreward {
+namespace {
+
+std::optional<int> parse_index(std::string_view text) {
+  int index = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), index);
+  if (failure != std::errc{} || end != text.end() || index < 0) return std::nullopt;
+  return index;
+}
+
+}  // namespace
+
+Device choose_device(std::string_view request) {
+  if (request == "cpu") return {};
+  const std::optional<int> index = request.starts_with("cuda:") ? parse_index(request.substr(5)) : std::nullopt;
+  if (!index && request != "auto" && request != "cuda") {
+    throw Error(ErrorKind::argument,
+                "unknown device '" + std::string(request) + "': use auto, cpu, cuda or cuda:N");
+  }
+
+  const bool built_in = c10::impl::hasDeviceGuardImpl(c10::kCUDA);
+  const auto* cuda = built_in ? c10::impl::getDeviceGuardImpl(c10::kCUDA) : nullptr;
+  const int visible = built_in ? cuda->deviceCount() : 0;
+  if (visible == 0 && request == "auto") return {};
+  if (index.value_or(0) >= visible) {
+    const char* mask = std::getenv("CUDA_VISIBLE_DEVICES");
+    std::string cause = built_in ? std::to_string(visible) + " GPUs are visible" : "this torch has no CUDA";
+    if (built_in && mask) cause += std::string(" (CUDA_VISIBLE_DEVICES is '") + mask + "')";
+    throw Error(ErrorKind::device, "device '" + std::string(request) + "' is not available: " + cause);
+  }
+  if (index) return {index};
+
+  const char* local_rank = std::getenv("LOCAL_RANK");
+  const std::optional<int> rank = local_rank ? parse_index(local_rank) : std::nullopt;
+  return {rank && *rank < visible ? *rank : cuda->getDevice().index()};
+}
+
+}  // namespace libreward

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+namespace libreward {
+
+inline constexpr char default_model[] = "sentence-transformers/all-mpnet-base-v2";
+
+struct ModelFiles {
+  std::filesystem::path weights;
+  bool is_torchscript = false;  // Else safetensors.
+  std::string vocabulary;       // The text of vocab.txt.
+  std::size_t max_tokens = 384;
+  float norm_epsilon = 1e-5F;
+};
+
+// `model` is a folder, a TorchScript file, or a hub name that is already in the Hugging Face cache.
+ModelFiles find_model(const std::string& model);
+
+}  // namespace libreward

@@ -1,0 +1,157 @@
+#include "encoder/mpnet.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "error.h"
+#include "hash.h"
+
+namespace libreward {
+namespace {
+
+constexpr std::string_view words_name = "embeddings.word_embeddings.weight";
+constexpr char positions_name[] = "embeddings.position_embeddings.weight";
+constexpr std::int64_t buckets = 32;
+
+std::string in_layer(std::int64_t layer, const std::string& name) {
+  return "encoder.layer." + std::to_string(layer) + "." + name;
+}
+
+// Half the buckets serve each direction: eight exact distances, then two buckets for each doubling.
+std::int64_t bucket_of(std::int64_t key_minus_query) {
+  const std::int64_t distance = std::abs(key_minus_query);
+  std::int64_t bucket = std::min<std::int64_t>(distance, 8);
+  while (bucket >= 8 && bucket < 15 && distance * distance >= std::int64_t{128} << (bucket - 8)) ++bucket;
+  return bucket + (key_minus_query > 0 ? buckets / 2 : 0);
+}
+
+}  // namespace
+
+MpnetWeights::MpnetWeights(const WeightFile& file, const ModelFiles& model)
+    : unread_(file), path_(model.weights.string()) {
+  for (const auto& [name, tensor] : file) {
+    if (name.ends_with(words_name)) prefix_ = name.substr(0, name.size() - words_name.size());
+  }
+  const auto matrix_shape = [&](const std::string& name) {
+    if (find(name).shape.size() != 2) fail(name + " is not a matrix");
+    return find(name).shape;
+  };
+  shape_.words = matrix_shape(std::string(words_name))[0];
+  shape_.width = matrix_shape(std::string(words_name))[1];
+  shape_.positions = matrix_shape(positions_name)[0];
+  shape_.hidden_width = matrix_shape(in_layer(0, "intermediate.dense.weight"))[0];
+  while (file.contains(prefix_ + in_layer(shape_.layers, "output.dense.weight"))) ++shape_.layers;
+  shape_.max_tokens = static_cast<std::int64_t>(model.max_tokens);
+  shape_.norm_epsilon = model.norm_epsilon;
+
+  for (const std::int64_t width : {shape_.width, shape_.hidden_width}) {
+    if (width <= 0 || width % 256 != 0) fail("a layer's width, " + std::to_string(width) + ", is no multiple of 256");
+  }
+  if (shape_.max_tokens < 3 || shape_.max_tokens > std::min<std::int64_t>(shape_.positions - 2, 512)) {
+    fail("max_seq_length " + std::to_string(shape_.max_tokens) + " does not fit the model's positions");
+  }
+}
+
+std::vector<float> MpnetWeights::words() { return read(std::string(words_name), {shape_.words, shape_.width}); }
+
+std::vector<float> MpnetWeights::positions() { return read(positions_name, {shape_.positions, shape_.width}); }
+
+std::vector<float> MpnetWeights::embedding_norm() { return norm("embeddings.LayerNorm"); }
+
+std::vector<float> MpnetWeights::attention_norm(std::int64_t layer) {
+  return norm(in_layer(layer, "attention.LayerNorm"));
+}
+
+std::vector<float> MpnetWeights::output_norm(std::int64_t layer) {
+  return norm(in_layer(layer, "output.LayerNorm"));
+}
+
+LinearWeights MpnetWeights::linear(std::int64_t layer, Projection projection) {
+  LinearWeights linear;
+  const auto add = [&](const std::string& name, std::int64_t outputs, std::int64_t inputs) {
+    append(in_layer(layer, name + ".weight"), {outputs, inputs}, linear.weight);
+    append(in_layer(layer, name + ".bias"), {outputs}, linear.bias);
+  };
+  switch (projection) {
+    case Projection::qkv:
+      linear.weight.reserve(3 * shape_.width * shape_.width);
+      add("attention.attn.q", shape_.width, shape_.width);
+      for (auto* values : {&linear.weight, &linear.bias}) {
+        for (float& value : *values) value /= std::sqrt(float{NetworkShape::head_width});
+      }
+      add("attention.attn.k", shape_.width, shape_.width);
+      add("attention.attn.v", shape_.width, shape_.width);
+      break;
+    case Projection::context:
+      add("attention.attn.o", shape_.width, shape_.width);
+      break;
+    case Projection::up:
+      add("intermediate.dense", shape_.hidden_width, shape_.width);
+      break;
+    case Projection::down:
+      add("output.dense", shape_.width, shape_.hidden_width);
+      break;
+  }
+  return linear;
+}
+
+std::vector<float> MpnetWeights::relative_bias() {
+  const std::vector<float> by_bucket = read("encoder.relative_attention_bias.weight", {buckets, shape_.heads()});
+  std::vector<float> bias;
+  for (std::int64_t head = 0; head < shape_.heads(); ++head) {
+    for (std::int64_t offset = -shape_.max_tokens; offset < shape_.max_tokens; ++offset) {
+      bias.push_back(by_bucket[bucket_of(offset) * shape_.heads() + head]);
+    }
+  }
+  return bias;
+}
+
+std::string MpnetWeights::fingerprint() const {
+  for (const auto& [name, tensor] : unread_) {
+    if (!name.starts_with(prefix_ + "pooler.")) fail(name + " is no part of a mean-pooled MPNet");
+  }
+  const Hash hash = hash_of(std::span(&shape_.norm_epsilon, 1), content_hash_);
+  char digits[17];
+  std::snprintf(digits, sizeof digits, "%016llx", static_cast<unsigned long long>(hash.low));
+  return digits;
+}
+
+const StoredTensor& MpnetWeights::find(const std::string& name) const {
+  const auto found = unread_.find(prefix_ + name);
+  if (found == unread_.end()) fail("it lacks MPNet's " + name + " (a frozen TorchScript module has no parameters)");
+  return found->second;
+}
+
+void MpnetWeights::append(const std::string& name, const std::vector<std::int64_t>& shape,
+                          std::vector<float>& values) {
+  const StoredTensor& tensor = find(name);
+  if (tensor.shape != shape) fail(name + " has an unexpected shape");
+  const std::size_t count = shape[0] * (shape.size() == 2 ? shape[1] : 1);
+  values.resize(values.size() + count);
+  const std::span<float> added = std::span(values).last(count);
+  tensor.read(added);
+  // Also false for NaN. A count vectorises, where an early exit would not.
+  if (std::ranges::count_if(added, [](float value) { return std::abs(value) < 65504.0F; }) != std::ssize(added)) {
+    fail(name + " is damaged: it has values that are not finite in float16");
+  }
+  // A sum, so that the order of reading does not matter.
+  content_hash_ += hash_of<float>(added, hash_of<char>(name).low).low;
+  unread_.erase(prefix_ + name);
+}
+
+std::vector<float> MpnetWeights::read(const std::string& name, const std::vector<std::int64_t>& shape) {
+  std::vector<float> values;
+  append(name, shape, values);
+  return values;
+}
+
+std::vector<float> MpnetWeights::norm(const std::string& name) {
+  std::vector<float> values = read(name + ".weight", {shape_.width});
+  append(name + ".bias", {shape_.width}, values);
+  return values;
+}
+
+void MpnetWeights::fail(const std::string& cause) const { throw Error(ErrorKind::model, path_ + ": " + cause); }
+
+}  // namespace libreward

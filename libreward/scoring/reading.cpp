@@ -1,0 +1,75 @@
+#include "scoring/reading.h"
+
+#include <unordered_map>
+
+#include "error.h"
+#include "topology/persistence.h"
+
+namespace libreward {
+namespace {
+
+// With `max_exact_points`, it bounds the work for a trace, and again for its problem and solutions together.
+constexpr std::size_t max_distinct_tokens = 262144;
+
+class PointSet {
+ public:
+  PointSet(std::vector<EmbeddingRequest::Step>& points, bool is_gold) : points_(points), is_gold_(is_gold) {}
+
+  ReadText add(Steps steps) {
+    ReadText text{.steps = std::move(steps.steps), .points = {}, .long_steps = steps.long_steps};
+    text.points.reserve(text.steps.size());
+    for (const Step& step : text.steps) {
+      text.points.push_back(point_of(step.tokens));
+      text.cut |= text.points.back() == ReadText::unread;
+    }
+    return text;
+  }
+
+ private:
+  std::uint32_t point_of(Encoder::Tokens tokens) {
+    const Hash key = hash_of(tokens);
+    if (const auto found = numbers_.find(key); found != numbers_.end()) return found->second;
+    if (numbers_.size() == max_exact_points || tokens_ >= max_distinct_tokens) return ReadText::unread;
+    tokens_ += tokens.size();
+    points_.push_back({key, tokens, is_gold_});
+    return numbers_.emplace(key, numbers_.size()).first->second;
+  }
+
+  std::vector<EmbeddingRequest::Step>& points_;
+  bool is_gold_;
+  std::unordered_map<Hash, std::uint32_t, HashBucket> numbers_;
+  std::size_t tokens_ = 0;
+};
+
+}  // namespace
+
+Reading read_rollout(const Rollout& rollout, const Config& config, const WordPiece& tokenizer,
+                     std::size_t max_step_tokens) {
+  const auto steps_of = [&](std::string_view text) {
+    if (text.size() > max_text_bytes) throw Error(ErrorKind::argument, "a text is longer than 16 MiB");
+    return read_steps(text, tokenizer, config.long_steps, max_step_tokens);
+  };
+  Reading reading;
+  reading.trace = PointSet(reading.points, false).add(steps_of(rollout.trace));
+  reading.trace_points = reading.points.size();
+
+  PointSet gold(reading.points, true);
+  std::size_t gold_steps = 0;
+  const auto add_gold = [&](std::string_view text) {
+    ReadText read = gold.add(steps_of(text));
+    gold_steps += read.steps.size();
+    if (read.cut || gold_steps > max_exact_points) {
+      throw Error(ErrorKind::argument, "a problem and its solutions have more than " +
+                                           std::to_string(max_exact_points) + " steps or " +
+                                           std::to_string(max_distinct_tokens) + " tokens in all");
+    }
+    return read;
+  };
+  if (config.formula == Formula::progress) reading.problem = add_gold(rollout.problem);
+  for (const std::string& text : rollout.solutions) {
+    if (ReadText solution = add_gold(text); !solution.steps.empty()) reading.solutions.push_back(std::move(solution));
+  }
+  return reading;
+}
+
+}  // namespace libreward

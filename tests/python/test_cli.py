@@ -1,0 +1,195 @@
+"""`reward score`, as a user runs it."""
+
+import contextlib
+import fcntl
+import json
+import math
+import os
+import pty
+import resource
+import signal
+import struct
+import subprocess
+import sys
+import termios
+from pathlib import Path
+
+import pytest
+from support import BUILD, ROOT, read_jsonl
+
+import libreward
+
+PROGRAM = BUILD / "reward"
+ENTRY_POINT = Path(sys.executable).parent / "reward"
+GOLD = {
+    "id": 7,
+    "problem": "What is five plus one?",
+    "solutions": ["One more than five is six."],
+    "answer": 6,
+}
+ROLLOUT = {"id": "7", "trace": "Add one. So six."}
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(name, *records):
+    lines = [record if isinstance(record, str) else json.dumps(record) for record in records]
+    Path(name).write_text("".join(line + "\n" for line in lines))
+    return name
+
+
+def score(*arguments, **options):
+    return subprocess.run([PROGRAM, "score", *arguments], capture_output=True, text=True, **options)
+
+
+def failure(*arguments, **options):
+    run = score(*arguments, **options)
+    assert run.returncode == 1, run.stderr
+    return run.stderr
+
+
+def on_terminal(*arguments, columns):
+    reader, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+    shown = b""
+    with subprocess.Popen([PROGRAM, "score", *arguments], stdout=terminal, stderr=terminal) as process:
+        os.close(terminal)
+        with contextlib.suppress(OSError):  # How a closed terminal says that it is at its end.
+            while chunk := os.read(reader, 4096):
+                shown += chunk
+    os.close(reader)
+    assert process.returncode == 0, shown
+    return shown.decode()
+
+
+def test_gold_is_joined_by_id_and_results_equal_python():
+    own_gold = {**ROLLOUT, "id": 7.0, "solutions": ["It is six."]}
+    gold = write("gold.jsonl", GOLD, {**GOLD, "id": "7", "answer": "6"})
+    run = score(write("in.jsonl", ROLLOUT, own_gold), "--gold", gold, "--steps", "--threads", "1")
+    assert (run.returncode, run.stderr) == (0, "")
+    expected = libreward.Scorer().score([GOLD | ROLLOUT, GOLD | own_gold], steps=True)
+    assert [json.loads(line) for line in run.stdout.splitlines()] == expected
+
+
+def test_empty_cut_off_and_invalid_traces_get_a_finite_reward():
+    traces = [b'""', b"null", rb'"<think>So \\boxed{1"', b'"bad \xff\xc3"']
+    Path("in.jsonl").write_bytes(b"\n".join(b'{"id": 7, "trace": %s}' % trace for trace in traces))
+    assert score("in.jsonl", "--gold", write("gold.jsonl", GOLD), "-o", "out.jsonl").returncode == 0
+    results = read_jsonl(Path("out.jsonl"))
+    assert [math.isfinite(result["reward"]) for result in results] == [True] * len(traces)
+    assert "step_rewards" not in results[0]
+    assert sorted(os.listdir()) == ["gold.jsonl", "in.jsonl", "out.jsonl"]
+
+
+def test_entry_point_answers_each_line_before_the_input_ends():
+    with subprocess.Popen(
+        [ENTRY_POINT, "score", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
+        for name in ("a", "b"):
+            process.stdin.write(json.dumps({**ROLLOUT, "id": name}).encode() + b"\n")
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["id"] == name
+    assert process.returncode == 0
+
+
+def test_cache_changes_no_result():
+    first, second = (score(write("in.jsonl", GOLD | ROLLOUT), "--cache", "vectors") for _ in range(2))
+    assert os.listdir("vectors")
+    assert json.loads(first.stdout) == json.loads(second.stdout)
+
+
+def test_terminal_gets_a_table_and_progress_and_no_control_characters():
+    hostile = {"id": "\x1b[2J\x9b\u202e", "trace": "Ring \x07\x1b]0;x\x07 twice.\n" + "Far too long " * 8}
+    shown = on_terminal(write("in.jsonl", hostile, {"trace": ""}), "--steps", columns=70)
+    assert "1 scored on" in shown
+    rows = [line.split("\r\x1b[K")[-1] for line in shown.split("\r\n")[:-1]]
+    assert all(row.isprintable() for row in rows)
+    heading, first, ring, long, second = rows
+    assert heading.split()[:3] == ["id", "reward", "steps"]
+    assert len(heading) <= 70
+    assert first.split()[2] == "2"
+    assert "Ring \ufffd\ufffd]0;x\ufffd twice." in ring
+    assert (len(long), long[-1]) == (70, "…")
+    assert second.startswith("#2")
+
+
+def test_error_keeps_the_old_output_and_the_finished_results():
+    write("out.jsonl", "old")
+    message = failure(write("in.jsonl", ROLLOUT, "", '{"trace": oops}'), "-o", "out.jsonl")
+    assert "in.jsonl:3: malformed JSON" in message
+    assert "out.jsonl.partial" in message
+    assert Path("out.jsonl").read_text() == "old\n"
+    assert [result["id"] for result in read_jsonl(Path("out.jsonl.partial"))] == ["7"]
+
+
+def test_killed_run_leaves_nothing_under_the_final_name():
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    run = score(write("in.jsonl", {"trace": ""}), "-o", "out.jsonl", preexec_fn=limit_file_size)
+    assert run.returncode == -signal.SIGXFSZ
+    assert not Path("out.jsonl").exists()
+
+
+def test_full_disk_is_an_error():
+    assert "/dev/full: cannot write: No space left" in failure(write("in.jsonl", ROLLOUT), "-o", "/dev/full")
+
+
+def test_output_never_overwrites_an_input():
+    rollouts, gold = write("in.jsonl.partial", ROLLOUT), write("gold.jsonl", GOLD)
+    os.symlink(gold, "link")
+    for output in (f"./{rollouts}", "in.jsonl", "link"):
+        assert "would overwrite" in failure(rollouts, "--gold", gold, "-o", output)
+    with open(rollouts) as redirected:
+        assert "would overwrite" in failure("-", "-o", rollouts, stdin=redirected)
+    assert read_jsonl(Path(rollouts)) + read_jsonl(Path(gold)) == [ROLLOUT, GOLD]
+
+
+@pytest.mark.parametrize(
+    ("gold", "message"),
+    [
+        ([GOLD | {"id": 8}], 'in.jsonl:1: id "7" is not in gold.jsonl'),
+        ([GOLD, GOLD | {"answer": 5}], "gold.jsonl:2: id 7 is also on line 1"),
+        ([GOLD, {"solutions": []}], "gold.jsonl:2: gold is joined by id, but there is no `id` field"),
+        ([{"id": 7, "solution": "x"}], "gold.jsonl:1: no `solutions` field; the record has `id`, `solution`"),
+        ([], "gold.jsonl: the gold file has no records"),
+    ],
+)
+def test_gold_errors(gold, message):
+    assert message in failure(write("in.jsonl", ROLLOUT), "--gold", write("gold.jsonl", *gold))
+
+
+@pytest.mark.parametrize(
+    ("setting", "parts"),
+    [("modle: x", ["my.yaml:2", "modle"]), ("model: /no/such/model", ["/no/such/model"])],
+)
+def test_config_errors(setting, parts):
+    message = failure(write("in.jsonl", ROLLOUT), "--config", write("my.yaml", "threads: 1", setting))
+    assert all(part in message for part in parts), message
+
+
+def test_unreadable_input():
+    assert "absent\ufffd[2J: cannot read: No such file" in failure("absent\x1b[2J")
+    assert ".: cannot read: Is a directory" in failure(write("in.jsonl"), "--gold", ".")
+
+
+@pytest.mark.parametrize("arguments", [[], ["scor"], ["score"], ["score", "-", "--gold", ""]])
+def test_wrong_usage(arguments):
+    run = subprocess.run([PROGRAM, *arguments], capture_output=True, stdin=subprocess.DEVNULL)
+    assert (run.returncode, run.stdout) == (2, b"")
+    assert b"--help" in run.stderr
+
+
+def test_demo_ranks_the_good_rollout_first():
+    assert score(ROOT / "examples/rollouts.jsonl", "-o", "results.jsonl").returncode == 0
+    rewards = {result["id"]: result["reward"] for result in read_jsonl(Path("results.jsonl"))}
+    assert rewards.pop("good") > max(rewards.values())
+    explained = subprocess.check_output(
+        [sys.executable, ROOT / "examples/explain.py", "results.jsonl"], text=True
+    )
+    assert "1. good" in explained
+    assert explained.count("against") >= len(rewards)

@@ -1,0 +1,122 @@
+"""Installed copies, used from outside the checkout."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import pytest
+from support import BUILD, ROOT
+
+EXAMPLES = ROOT / "examples"
+
+
+def run(*command, **options):
+    finished = subprocess.run(command, capture_output=True, text=True, **options)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    return finished.stdout
+
+
+@pytest.fixture(autouse=True)
+def outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", BUILD, "--prefix", folder)
+    return folder
+
+
+def check_c_example(program, prefix):
+    libraries = run("ldd", program)
+    assert re.search(rf"libreward\.so\.1 => {re.escape(str(prefix))}", libraries)
+    assert "libpython" not in libraries
+    assert "libtorch_python" not in libraries
+    printed = run(program, "", "cpu")
+    good, bad = map(float, re.findall(r"^reward (\S+)", printed, re.M))
+    assert printed.startswith("device cpu")
+    assert good > bad
+
+
+def test_c_program_builds_with_find_package(prefix):
+    run("cmake", "-S", EXAMPLES, "-B", ".", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", ".")
+    check_c_example("./example_score", prefix)
+
+
+def test_c_program_builds_with_pkg_config(prefix):
+    [description] = prefix.rglob("libreward.pc")
+    environment = os.environ | {"PKG_CONFIG_PATH": str(description.parent)}
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", "libreward", env=environment))
+    run("cc", "-std=c99", EXAMPLES / "score.c", *flags, f"-Wl,-rpath,{description.parents[1]}", "-o", "score")
+    check_c_example("./score", prefix)
+
+
+def test_installed_program_runs(prefix):
+    assert re.fullmatch(r"\d+\.\d+\.\d+\n", run(prefix / "bin/reward", "--version"))
+
+
+def test_library_needs_no_newer_cxx_runtime_than_gcc_12_has():
+    """A process keeps the first libstdc++ that it loads, and conda's may be older than the system's."""
+    if int(run("c++", "-dumpversion").split(".")[0]) > 12:
+        pytest.skip("a newer compiler needs its own runtime")
+    needed = re.findall(r"GLIBCXX_3\.4\.(\d+)", run("readelf", "--version-info", BUILD / "libreward.so"))
+    assert max(map(int, needed)) <= 30
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """The bin folder of a new environment with this one's packages, torch among them, but not libreward."""
+    run(sys.executable, "-m", "venv", "env")
+    [site_packages] = tmp_path.glob("env/lib/*/site-packages")
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if "libreward" not in entry.name and not (site_packages / entry.name).exists():
+            (site_packages / entry.name).symlink_to(entry)
+    return tmp_path / "env/bin"
+
+
+def check_pip_install(environment, source):
+    assert re.search(
+        r"^Successfully installed libreward-\S+$", run(environment / "pip", "install", source), re.M
+    )
+    rollouts = EXAMPLES / "rollouts.jsonl"
+    results = [json.loads(line) for line in run(environment / "reward", "score", rollouts).splitlines()]
+    assert max(results, key=lambda result: result["reward"])["id"] == "good"
+
+    script = "import json, sys, libreward\n"
+    script += "print(json.dumps(libreward.Scorer().score(map(json.loads, open(sys.argv[1])))))"
+    assert json.loads(run(environment / "python", "-c", script, rollouts)) == results
+
+    [native] = environment.parent.glob("lib/*/site-packages/libreward/native")
+    for file in ("reward", "libreward.so.1"):
+        assert re.findall(r"path: \[(.*)]", run("readelf", "-d", native / file)) == [
+            "$ORIGIN/../../torch/lib"
+        ]
+    assert "not found" not in run("ldd", native / "reward")
+
+
+@pytest.mark.long
+def test_wheel_scores_the_example(environment):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", ".", ROOT)
+    [wheel] = Path().glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        files = [name for name in archive.namelist() if not name.endswith(".py") and ".dist-info" not in name]
+    assert sorted(files) == [
+        "libreward/native/libreward.so.1",
+        "libreward/native/reward",
+        "libreward/native/torch_version.txt",
+        "libreward/py.typed",
+    ]
+    check_pip_install(environment, wheel)
+
+
+@pytest.mark.long
+def test_pip_install_from_git_scores_the_example(environment):
+    check_pip_install(environment, f"git+{ROOT.as_uri()}")
