@@ -20,3 +20,4 @@ foreach(source ${probes})
 endforeach()
 # Tiles are cut by the scoring stage.
 target_link_libraries(probe_encoder PRIVATE reward_scoring)
+add_subdirectory(bench)

@@ -34,7 +34,13 @@ class Encoder:
         seconds = ctypes.c_double()
         count = ctypes.c_size_t(len(steps))
         self._call(
-            "encoder_encode", self._handle, tokens.ctypes, lengths.ctypes, count, vectors.ctypes, ctypes.byref(seconds)
+            "encoder_encode",
+            self._handle,
+            tokens.ctypes,
+            lengths.ctypes,
+            count,
+            vectors.ctypes,
+            ctypes.byref(seconds),
         )
         self.seconds = seconds.value
         return vectors

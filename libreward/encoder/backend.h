@@ -23,9 +23,9 @@ struct Tiling {
   std::int64_t min_rows = 0;  // A smaller tile is not worth a lane of its own.
 };
 
-// The operators that the network's script calls, on one device at one precision. Activations are matrices with
-// a row for each token, and with the spare rows that `padded_rows` asks for. Operators write into their last
-// argument and allocate nothing on the device.
+// The operators that the network's script calls, on one device at one precision. Activations are matrices
+// with a row for each token, and with the spare rows that `padded_rows` asks for. Operators write into their
+// last argument and allocate nothing on the device.
 class Backend {
  public:
   virtual ~Backend() = default;

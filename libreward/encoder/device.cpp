@@ -21,7 +21,8 @@ std::optional<int> parse_index(std::string_view text) {
 
 Device choose_device(std::string_view request) {
   if (request == "cpu") return {};
-  const std::optional<int> index = request.starts_with("cuda:") ? parse_index(request.substr(5)) : std::nullopt;
+  const std::optional<int> index =
+      request.starts_with("cuda:") ? parse_index(request.substr(5)) : std::nullopt;
   if (!index && request != "auto" && request != "cuda") {
     throw Error(ErrorKind::argument,
                 "unknown device '" + std::string(request) + "': use auto, cpu, cuda or cuda:N");

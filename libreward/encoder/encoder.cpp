@@ -86,7 +86,9 @@ class Lane {
   Tile lay_out(std::span<const Encoder::Tokens> steps) {
     std::int32_t* const table = layout_.host.data_ptr<std::int32_t>();
     std::int32_t* next = table;
-    const auto write = [&](std::initializer_list<std::int32_t> row) { next = std::ranges::copy(row, next).out; };
+    const auto write = [&](std::initializer_list<std::int32_t> row) {
+      next = std::ranges::copy(row, next).out;
+    };
     const auto for_each_step = [&](const auto& visit) {
       const std::int64_t start = next - table;
       std::int32_t first_row = 0;
@@ -99,7 +101,8 @@ class Lane {
     Tile tile;
     tile.tokens = for_each_step([&](Encoder::Tokens step, std::int32_t, std::int32_t) {
                     std::int32_t position = padding_token;
-                    for (const std::int32_t id : step) write({id, id == padding_token ? padding_token : ++position});
+                    for (const std::int32_t id : step)
+                      write({id, id == padding_token ? padding_token : ++position});
                   }).view({-1, 2});
     tile.steps = for_each_step([&](Encoder::Tokens, std::int32_t first_row, std::int32_t length) {
                    write({first_row, length});
@@ -155,7 +158,8 @@ struct Encoder::State {
              .min_tile_tokens = static_cast<std::size_t>(backend->tiling().min_rows),
              .fingerprint = weights.fingerprint()} {
     // The weights went up on this thread's stream, which the lanes' streams do not wait for.
-    if (device.gpu) c10::impl::VirtualGuardImpl(c10::kCUDA).getStream(backend->options().device()).synchronize();
+    if (device.gpu)
+      c10::impl::VirtualGuardImpl(c10::kCUDA).getStream(backend->options().device()).synchronize();
   }
 
   Device device;

@@ -76,9 +76,10 @@ ModelFiles find_model(const std::string& model) {
   if (fs::is_directory(model, unreadable)) return from_folder(model);
   if (fs::exists(model, unreadable)) return from_torchscript(model);
   if (const auto snapshot = hub_snapshot(model)) return from_folder(*snapshot);
-  throw Error(ErrorKind::model, "model '" + model + "' is not a folder, a file or a name in the Hugging Face cache " +
-                                    hub_cache().string() + "; to fetch a hub model, run: hf download " + model +
-                                    " config.json sentence_bert_config.json vocab.txt model.safetensors");
+  throw Error(ErrorKind::model,
+              "model '" + model + "' is not a folder, a file or a name in the Hugging Face cache " +
+                  hub_cache().string() + "; to fetch a hub model, run: hf download " + model +
+                  " config.json sentence_bert_config.json vocab.txt model.safetensors");
 }
 
 }  // namespace libreward

@@ -46,16 +46,21 @@ MpnetWeights::MpnetWeights(const WeightFile& file, const ModelFiles& model)
   shape_.norm_epsilon = model.norm_epsilon;
 
   for (const std::int64_t width : {shape_.width, shape_.hidden_width}) {
-    if (width <= 0 || width % 256 != 0) fail("a layer's width, " + std::to_string(width) + ", is no multiple of 256");
+    if (width <= 0 || width % 256 != 0)
+      fail("a layer's width, " + std::to_string(width) + ", is no multiple of 256");
   }
   if (shape_.max_tokens < 3 || shape_.max_tokens > std::min<std::int64_t>(shape_.positions - 2, 512)) {
     fail("max_seq_length " + std::to_string(shape_.max_tokens) + " does not fit the model's positions");
   }
 }
 
-std::vector<float> MpnetWeights::words() { return read(std::string(words_name), {shape_.words, shape_.width}); }
+std::vector<float> MpnetWeights::words() {
+  return read(std::string(words_name), {shape_.words, shape_.width});
+}
 
-std::vector<float> MpnetWeights::positions() { return read(positions_name, {shape_.positions, shape_.width}); }
+std::vector<float> MpnetWeights::positions() {
+  return read(positions_name, {shape_.positions, shape_.width});
+}
 
 std::vector<float> MpnetWeights::embedding_norm() { return norm("embeddings.LayerNorm"); }
 
@@ -97,7 +102,8 @@ LinearWeights MpnetWeights::linear(std::int64_t layer, Projection projection) {
 }
 
 std::vector<float> MpnetWeights::relative_bias() {
-  const std::vector<float> by_bucket = read("encoder.relative_attention_bias.weight", {buckets, shape_.heads()});
+  const std::vector<float> by_bucket =
+      read("encoder.relative_attention_bias.weight", {buckets, shape_.heads()});
   std::vector<float> bias;
   for (std::int64_t head = 0; head < shape_.heads(); ++head) {
     for (std::int64_t offset = -shape_.max_tokens; offset < shape_.max_tokens; ++offset) {
@@ -119,7 +125,8 @@ std::string MpnetWeights::fingerprint() const {
 
 const StoredTensor& MpnetWeights::find(const std::string& name) const {
   const auto found = unread_.find(prefix_ + name);
-  if (found == unread_.end()) fail("it lacks MPNet's " + name + " (a frozen TorchScript module has no parameters)");
+  if (found == unread_.end())
+    fail("it lacks MPNet's " + name + " (a frozen TorchScript module has no parameters)");
   return found->second;
 }
 
@@ -132,7 +139,8 @@ void MpnetWeights::append(const std::string& name, const std::vector<std::int64_
   const std::span<float> added = std::span(values).last(count);
   tensor.read(added);
   // Also false for NaN. A count vectorises, where an early exit would not.
-  if (std::ranges::count_if(added, [](float value) { return std::abs(value) < 65504.0F; }) != std::ssize(added)) {
+  if (std::ranges::count_if(added, [](float value) { return std::abs(value) < 65504.0F; }) !=
+      std::ssize(added)) {
     fail(name + " is damaged: it has values that are not finite in float16");
   }
   // A sum, so that the order of reading does not matter.
@@ -152,6 +160,8 @@ std::vector<float> MpnetWeights::norm(const std::string& name) {
   return values;
 }
 
-void MpnetWeights::fail(const std::string& cause) const { throw Error(ErrorKind::model, path_ + ": " + cause); }
+void MpnetWeights::fail(const std::string& cause) const {
+  throw Error(ErrorKind::model, path_ + ": " + cause);
+}
 
 }  // namespace libreward

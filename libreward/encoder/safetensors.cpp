@@ -42,14 +42,15 @@ class Reader {
 };
 
 template <class Stored>
-StoredTensor describe(const std::shared_ptr<Reader>& reader, std::uint64_t data_start, const std::string& name,
-                      const nlohmann::json& entry) {
+StoredTensor describe(const std::shared_ptr<Reader>& reader, std::uint64_t data_start,
+                      const std::string& name, const nlohmann::json& entry) {
   const auto shape = entry.at("shape").get<std::vector<std::int64_t>>();
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
   std::uint64_t bytes = sizeof(Stored);
   bool overflow = false;
   for (const std::int64_t size : shape) overflow |= size < 0 || __builtin_mul_overflow(bytes, size, &bytes);
-  if (overflow || begin > end || end - begin != bytes) reader->fail(name + " has a shape that is not its size");
+  if (overflow || begin > end || end - begin != bytes)
+    reader->fail(name + " has a shape that is not its size");
   if (end > reader->size() - data_start) reader->fail("is cut off: " + name + " lies past its end");
 
   return {shape, [reader, offset = data_start + begin](std::span<float> into) {

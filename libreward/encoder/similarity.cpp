@@ -25,7 +25,8 @@ std::vector<float> cosines(UnitVectors rows, UnitVectors columns, std::size_t wi
     for (std::size_t r = 0; r < height; ++r) std::copy_n(rows[row + r], width, &left[r * width]);
     for (std::size_t column = 0; column < (mirror ? row + height : columns.size()); column += panel_width) {
       const std::size_t breadth = std::min(panel_width, columns.size() - column);
-      cpu::multiply(left.data(), cpu::round_up(height, cpu::row_multiple), width, &panels[column * width], block[0]);
+      cpu::multiply(left.data(), cpu::round_up(height, cpu::row_multiple), width, &panels[column * width],
+                    block[0]);
       for (std::size_t r = 0; r < height; ++r) {
         for (float& cosine : block[r]) cosine = std::min(std::max(cosine, -1.0F), 1.0F);
         std::copy_n(block[r], breadth, &matrix[(row + r) * columns.size() + column]);

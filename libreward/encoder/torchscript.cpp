@@ -73,8 +73,10 @@ const std::string& operator_namespace() {
     // Never destroyed: a scorer may still be running when the process exits.
     auto& library = *new torch::Library(torch::Library::DEF, own, std::nullopt, __FILE__, __LINE__);
     define_operator(library, "embed",
-                    "Tensor tokens, Tensor words, Tensor positions, Tensor norm, Tensor(a!) state", &Backend::embed);
-    define_operator(library, "linear", "Tensor input, Tensor weight, Tensor terms, bool gelu, Tensor(a!) output",
+                    "Tensor tokens, Tensor words, Tensor positions, Tensor norm, Tensor(a!) state",
+                    &Backend::embed);
+    define_operator(library, "linear",
+                    "Tensor input, Tensor weight, Tensor terms, bool gelu, Tensor(a!) output",
                     &Backend::linear);
     define_operator(library, "attend", "Tensor blocks, Tensor qkv, Tensor bias, Tensor(a!) context",
                     &Backend::attend);
@@ -87,7 +89,8 @@ const std::string& operator_namespace() {
 }
 
 struct OperatorResolver : torch::jit::NativeResolver {
-  std::shared_ptr<torch::jit::SugaredValue> resolveValue(const std::string& name, torch::jit::GraphFunction& caller,
+  std::shared_ptr<torch::jit::SugaredValue> resolveValue(const std::string& name,
+                                                         torch::jit::GraphFunction& caller,
                                                          const torch::jit::SourceRange& place) override {
     if (name == "ops") return std::make_shared<torch::jit::BuiltinModule>(operator_namespace());
     return NativeResolver::resolveValue(name, caller, place);
@@ -100,7 +103,8 @@ struct Network::Script {
   torch::jit::Module module{"MPNet"};
 };
 
-Network::Network(MpnetWeights& weights, std::shared_ptr<Backend> backend) : script_(std::make_unique<Script>()) {
+Network::Network(MpnetWeights& weights, std::shared_ptr<Backend> backend)
+    : script_(std::make_unique<Script>()) {
   torch::jit::Module& module = script_->module;
   const auto add = [&](const std::string& name, const c10::IValue& value) {
     module.register_attribute(name, value.isTensor() ? c10::TensorType::get() : value.type(), value);
@@ -136,8 +140,8 @@ Network::~Network() = default;
 void Network::run(const Tile& tile) const {
   // The operators are fused already, and profiling runs would only slow the first calls.
   const torch::jit::GraphOptimizerEnabledGuard as_written(false);
-  script_->module.forward({tile.tokens, tile.blocks, tile.steps, tile.state, tile.qkv, tile.context, tile.hidden,
-                           tile.update, tile.vectors});
+  script_->module.forward({tile.tokens, tile.blocks, tile.steps, tile.state, tile.qkv, tile.context,
+                           tile.hidden, tile.update, tile.vectors});
 }
 
 WeightFile open_torchscript(const std::filesystem::path& path) {
@@ -146,7 +150,8 @@ WeightFile open_torchscript(const std::filesystem::path& path) {
     const torch::jit::Module module = torch::jit::load(path.string(), at::kCPU);
     for (const auto& [name, value] : module.named_parameters()) {
       tensors[name] = {value.sizes().vec(), [tensor = value](std::span<float> into) {
-                         std::memcpy(into.data(), tensor.to(at::kFloat).contiguous().data_ptr(), into.size_bytes());
+                         std::memcpy(into.data(), tensor.to(at::kFloat).contiguous().data_ptr(),
+                                     into.size_bytes());
                        }};
     }
   } catch (const std::bad_alloc&) {

@@ -45,7 +45,8 @@ Reader mapping(Keys keys) {
       const std::string& key = item.first.Scalar();
       const Entry child{item.second, entry.path.empty() ? key : entry.path + "." + key, item.first.Mark()};
       const auto reader = keys.find(key);
-      if (reader == keys.end()) child.fail("is an unknown key; known here: " + listed(std::views::keys(keys)));
+      if (reader == keys.end())
+        child.fail("is an unknown key; known here: " + listed(std::views::keys(keys)));
       if (!seen.insert(key).second) child.fail("is given twice");
       reader->second(child);
     }
@@ -57,7 +58,8 @@ Reader number(Number& target, std::type_identity_t<Number> least, std::type_iden
   return [&target, least, most](const Entry& entry) {
     if (YAML::convert<Number>::decode(entry.value, target) && target >= least && target <= most) return;
     std::ostringstream range;
-    range << (std::is_integral_v<Number> ? "a whole number" : "a number") << " from " << least << " to " << most;
+    range << (std::is_integral_v<Number> ? "a whole number" : "a number") << " from " << least << " to "
+          << most;
     entry.fail("must be " + range.str() + ", not '" + entry.value.Scalar() + "'");
   };
 }
@@ -66,7 +68,8 @@ template <class Enum>
 Reader choice(Enum& target, std::vector<std::string_view> names) {
   return [&target, names = std::move(names)](const Entry& entry) {
     const auto found = std::ranges::find(names, entry.value.Scalar());
-    if (found == names.end()) entry.fail("must be one of " + listed(names) + ", not '" + entry.value.Scalar() + "'");
+    if (found == names.end())
+      entry.fail("must be one of " + listed(names) + ", not '" + entry.value.Scalar() + "'");
     target = static_cast<Enum>(found - names.begin());
   };
 }
@@ -90,8 +93,9 @@ void check_version(const Entry& entry) {
 Reader schema(Config& config) {
   Keys features;
   for (std::size_t i = 0; i < feature_names.size(); ++i) {
-    features.emplace(feature_names[i], mapping({{"mean", number(config.features[i].mean, -10, 10)},
-                                                {"deviation", number(config.features[i].deviation, 1e-6, 10)}}));
+    features.emplace(feature_names[i],
+                     mapping({{"mean", number(config.features[i].mean, -10, 10)},
+                              {"deviation", number(config.features[i].deviation, 1e-6, 10)}}));
   }
   Keys weights;
   for (std::size_t i = 0; i < cluster_names.size(); ++i) {
@@ -127,7 +131,8 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
       schema(config)(root);
     }
   } catch (const YAML::Exception& failure) {
-    throw Error(ErrorKind::config, source_name + ":" + std::to_string(failure.mark.line + 1) + ": " + failure.msg);
+    throw Error(ErrorKind::config,
+                source_name + ":" + std::to_string(failure.mark.line + 1) + ": " + failure.msg);
   }
   return config;
 }

@@ -50,9 +50,11 @@ std::vector<StepVector> DiskCache::find(std::span<const Hash> keys) {
       check(status);
       if (status != SQLITE_ROW) continue;
       const void* const bytes = sqlite3_column_blob(select.get(), 1);
-      if (!bytes || std::cmp_not_equal(sqlite3_column_bytes(select.get(), 1), width_ * sizeof(float))) continue;
+      if (!bytes || std::cmp_not_equal(sqlite3_column_bytes(select.get(), 1), width_ * sizeof(float)))
+        continue;
       const StepVector vector = copy_vector({static_cast<const float*>(bytes), width_});
-      if (checksum(keys[i], {vector.get(), width_}) == sqlite3_column_int64(select.get(), 0)) vectors[i] = vector;
+      if (checksum(keys[i], {vector.get(), width_}) == sqlite3_column_int64(select.get(), 0))
+        vectors[i] = vector;
     }
   });
   return vectors;
@@ -78,7 +80,9 @@ void DiskCache::check(int status) const {
               "cache " + path_.string() + ": " + sqlite3_errstr(status) + " (the file is safe to delete)");
 }
 
-void DiskCache::execute(const char* sql) { check(sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr)); }
+void DiskCache::execute(const char* sql) {
+  check(sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr));
+}
 
 DiskCache::Statement DiskCache::prepare(const char* sql) {
   sqlite3_stmt* statement = nullptr;

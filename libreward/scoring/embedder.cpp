@@ -25,7 +25,8 @@ Embedder::Embedder(const ModelFiles& model, const EncoderOptions& encoder, const
       lanes_(info().lanes) {
   if (!options.cache_folder.empty()) {
     disk_.emplace(options.cache_folder,
-                  info().fingerprint + (encoder.device.gpu ? "-cuda-" : "-cpu-") + std::string(name_of(encoder.precision)),
+                  info().fingerprint + (encoder.device.gpu ? "-cuda-" : "-cpu-") +
+                      std::string(name_of(encoder.precision)),
                   info().width);
   }
   for (std::size_t index = 0; index < lanes_.size(); ++index) {
@@ -113,7 +114,8 @@ void Embedder::take_tile(Lane& lane) {
       front.tokens_this_turn += step.tokens.size();
       queued_tokens_ -= step.tokens.size();
       const auto waiters = wanted_.find(step.key);
-      if (std::ranges::all_of(waiters->second, [](const Waiter& waiter) { return waiter.request->abandoned(); })) {
+      if (std::ranges::all_of(waiters->second,
+                              [](const Waiter& waiter) { return waiter.request->abandoned(); })) {
         wanted_.erase(waiters);
         continue;
       }
@@ -144,13 +146,15 @@ void Embedder::run_tile(std::size_t index) noexcept {
       }
       lock.lock();
       for (std::size_t i = 0; i < lane.keys.size(); ++i) {
-        (wanted_.at(lane.keys[i]).front().wanted().is_gold ? gold_ : recent_).insert(lane.keys[i], vectors[i]);
+        (wanted_.at(lane.keys[i]).front().wanted().is_gold ? gold_ : recent_)
+            .insert(lane.keys[i], vectors[i]);
       }
     } catch (...) {
       failure = std::current_exception();
       if (!lock) lock.lock();
     }
-    for (std::size_t i = 0; i < lane.keys.size(); ++i) settle(lane.keys[i], failure ? nullptr : vectors[i], failure);
+    for (std::size_t i = 0; i < lane.keys.size(); ++i)
+      settle(lane.keys[i], failure ? nullptr : vectors[i], failure);
     lane.keys.clear();
     lane.steps.clear();
     lane.tokens = 0;

@@ -26,8 +26,8 @@ class EmbeddingRequest {
 
   virtual ~EmbeddingRequest() = default;
 
-  // Called once, on any thread and under a lock, unless `submit` throws or the request is abandoned. Without a
-  // failure, `vectors` is then complete.
+  // Called once, on any thread and under a lock, unless `submit` throws or the request is abandoned. Without
+  // a failure, `vectors` is then complete.
   virtual void embedded(std::exception_ptr failure) noexcept = 0;
   // Whether nobody waits for it any longer.
   virtual bool abandoned() const = 0;

@@ -8,7 +8,9 @@ namespace {
 constexpr std::array<std::size_t, feature_names.size()> cluster_of_feature = {0, 1, 2, 3, 3};
 
 // 0 up to `low`, 1 from `high`, and linear between, so that rounding never flips a step.
-double ramp(double value, double low, double high) { return std::clamp((value - low) / (high - low), 0.0, 1.0); }
+double ramp(double value, double low, double high) {
+  return std::clamp((value - low) / (high - low), 0.0, 1.0);
+}
 
 // A row for each step that was read, and a column for each step of the solution.
 template <class Value>
@@ -73,7 +75,8 @@ Result evaluate_formula(const Rollout& rollout, const Reading& reading, const Ge
       }
     }
     const auto table = step_table(reading.trace, solution, [&](std::size_t i, std::size_t j) {
-      const float cosine = geometry.to_gold[reading.trace.points[i] * geometry.gold_points + solution.points[j]];
+      const float cosine =
+          geometry.to_gold[reading.trace.points[i] * geometry.gold_points + solution.points[j]];
       return novelty[i] * std::max(cosine - known[j], 0.0F);
     });
     const std::vector<double> totals = prefix_totals(view(table, solution));
@@ -92,9 +95,11 @@ Result evaluate_formula(const Rollout& rollout, const Reading& reading, const Ge
     before = value;
   }
   result.reward = paper ? alignment.score + topology : std::clamp(before * (1 + topology), 0.0, 1.0);
-  if (rollout.outcome) result.reward = *rollout.outcome + config.process_weight * std::clamp(result.reward, 0.0, 1.0);
+  if (rollout.outcome)
+    result.reward = *rollout.outcome + config.process_weight * std::clamp(result.reward, 0.0, 1.0);
   if (!steps.empty()) result.steps.back().reward += result.reward - before;
-  result.terms = {{"progress", steps.empty() ? 0 : progress.back()}, {"new_share", new_share}, {"topology", topology}};
+  result.terms = {
+      {"progress", steps.empty() ? 0 : progress.back()}, {"new_share", new_share}, {"topology", topology}};
   result.flags = {{"empty", steps.empty()},
                   {"gold_free", reading.solutions.empty()},
                   {"long_steps", reading.trace.long_steps > 0},

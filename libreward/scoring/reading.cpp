@@ -67,7 +67,8 @@ Reading read_rollout(const Rollout& rollout, const Config& config, const WordPie
   };
   if (config.formula == Formula::progress) reading.problem = add_gold(rollout.problem);
   for (const std::string& text : rollout.solutions) {
-    if (ReadText solution = add_gold(text); !solution.steps.empty()) reading.solutions.push_back(std::move(solution));
+    if (ReadText solution = add_gold(text); !solution.steps.empty())
+      reading.solutions.push_back(std::move(solution));
   }
   return reading;
 }

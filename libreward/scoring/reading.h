@@ -20,8 +20,8 @@ struct ReadText {
   bool cut = false;  // Whether any step is unread.
 };
 
-// A rollout as the network sees it. The trace's points are numbered by first appearance, and the points of the
-// problem and the solutions likewise, from 0 again.
+// A rollout as the network sees it. The trace's points are numbered by first appearance, and the points of
+// the problem and the solutions likewise, from 0 again.
 struct Reading {
   ReadText trace;
   ReadText problem;

@@ -66,7 +66,8 @@ struct Job final : EmbeddingRequest, std::enable_shared_from_this<Job> {
   void finish() noexcept {
     try {
       if (!failure && !abandoned()) {
-        result = evaluate_formula(rollout, reading, measure_geometry(vectors, reading.trace_points, width), config);
+        result = evaluate_formula(rollout, reading, measure_geometry(vectors, reading.trace_points, width),
+                                  config);
       }
     } catch (...) {
       failure = std::current_exception();
@@ -152,8 +153,8 @@ struct Scorer::State {
         model(find_model(config.model)),
         tokenizer(model.vocabulary),
         workers(encoder.threads),
-        embedder(model, encoder, {static_cast<std::size_t>(config.memory_cache_mb) << 20, options.cache_folder},
-                 workers),
+        embedder(model, encoder,
+                 {static_cast<std::size_t>(config.memory_cache_mb) << 20, options.cache_folder}, workers),
         info{encoder.device.name(), std::string(name_of(encoder.precision)), embedder.info().fingerprint,
              static_cast<int>(encoder.threads)} {
     if (tokenizer.size() > embedder.info().words) {
@@ -169,8 +170,8 @@ struct Scorer::State {
     job->rollout = std::move(*rollout);
     job->reading = read_rollout(job->rollout, config, tokenizer, model.max_tokens);
     job->steps = std::move(job->reading.points);
-    job->bytes = sizeof(Job) + job->steps.size() * job->width * sizeof(float) + 4 * job->rollout.trace.size() +
-                 job->reading.trace.steps.size() * 2 * sizeof(Step);
+    job->bytes = sizeof(Job) + job->steps.size() * job->width * sizeof(float) +
+                 4 * job->rollout.trace.size() + job->reading.trace.steps.size() * 2 * sizeof(Step);
     call->add(job);
     try {
       embedder.submit(job);
@@ -201,8 +202,9 @@ Scorer::~Scorer() {
 
 void Scorer::score(const Source& source, const Sink& sink, const StopRequested& stop_requested) const {
   if (state_->process != getpid()) {
-    throw Error(ErrorKind::forked, "this scorer was made before a fork, and its threads did not survive it: "
-                                   "make a new one in this process");
+    throw Error(ErrorKind::forked,
+                "this scorer was made before a fork, and its threads did not survive it: "
+                "make a new one in this process");
   }
   const auto call = std::make_shared<Call>(sink, stop_requested);
   const std::unique_ptr<Call, decltype([](Call* open) { open->close(); })> closes_on_exit(call.get());

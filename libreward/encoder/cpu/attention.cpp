@@ -26,7 +26,8 @@ HWY_INLINE void softmax(float* scores, std::size_t length, const float* reversed
   }
   Vector total = all(0);
   for (std::size_t key = 0; key < length; ++key) {
-    const Vector exponent = hn::Mul(hn::Sub(load(scores + key * lanes), peak), all(std::numbers::log2e_v<float>));
+    const Vector exponent =
+        hn::Mul(hn::Sub(load(scores + key * lanes), peak), all(std::numbers::log2e_v<float>));
     // The floor keeps later products from going subnormal, which is slow.
     const Vector weight = power_of_two(hn::Max(exponent, all(-60)));
     store(weight, scores + key * lanes);
@@ -38,8 +39,8 @@ HWY_INLINE void softmax(float* scores, std::size_t length, const float* reversed
   }
 }
 
-void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias, std::size_t max_tokens,
-            float* context) {
+void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias,
+            std::size_t max_tokens, float* context) {
   const std::size_t stride = 3 * width;
   HWY_ALIGN float queries[head_width * lanes] = {};
   HWY_ALIGN float scores[(max_length + key_rows) * lanes];
@@ -56,8 +57,8 @@ void attend(const float* qkv, std::size_t length, std::size_t width, const float
         for (std::size_t i = 0; i < head_width; ++i) queries[i * lanes + query] = row[i];
       }
       for (std::size_t key = 0; key < length; key += key_rows) {
-        block_product<key_rows, 1>({qkv + key * stride + width + column, stride, 1}, queries, lanes, head_width,
-                                     scores + key * lanes, lanes);
+        block_product<key_rows, 1>({qkv + key * stride + width + column, stride, 1}, queries, lanes,
+                                   head_width, scores + key * lanes, lanes);
       }
       softmax(scores, length, reversed_bias + (length - 1) + first);
       constexpr std::size_t rows = std::min<std::size_t>(4, lanes);
@@ -79,8 +80,8 @@ namespace libreward::cpu {
 
 HWY_EXPORT(attend);
 
-void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias, std::size_t max_tokens,
-            float* context) {
+void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias,
+            std::size_t max_tokens, float* context) {
   HWY_DYNAMIC_DISPATCH(attend)(qkv, length, width, bias, max_tokens, context);
 }
 

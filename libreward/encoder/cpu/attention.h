@@ -8,7 +8,7 @@ namespace libreward::cpu {
 inline constexpr std::size_t attention_overrun = 7;
 
 // Self-attention within one step of at most 512 tokens. `bias` is MpnetWeights::relative_bias.
-void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias, std::size_t max_tokens,
-            float* context);
+void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias,
+            std::size_t max_tokens, float* context);
 
 }  // namespace libreward::cpu

@@ -30,7 +30,8 @@ void normalize_sum(const float* a, const float* b, const float* norm, float epsi
   }
   const Vector scale = all(1 / std::sqrt(sum_of(squares) / static_cast<float>(width) + epsilon));
   for (std::size_t i = 0; i < width; i += lanes) {
-    store(hn::MulAdd(hn::Mul(hn::Sub(load(out + i), mean), scale), load(norm + i), load(norm + width + i)), out + i);
+    store(hn::MulAdd(hn::Mul(hn::Sub(load(out + i), mean), scale), load(norm + i), load(norm + width + i)),
+          out + i);
   }
 }
 
@@ -51,7 +52,8 @@ template <std::size_t count>
 HWY_INLINE void reflect(Vector* values, std::size_t stride) {
   Vector sum = values[0];
   for (std::size_t i = 1; i < count; ++i) sum = hn::Add(sum, values[i * stride]);
-  for (std::size_t i = 0; i < count; ++i) values[i * stride] = hn::MulAdd(sum, all(-2.0F / count), values[i * stride]);
+  for (std::size_t i = 0; i < count; ++i)
+    values[i * stride] = hn::MulAdd(sum, all(-2.0F / count), values[i * stride]);
 }
 
 // Mixes each outer * inner channels that lie `stride` apart, and gives the largest size that results.
@@ -146,7 +148,9 @@ HWY_INLINE void finish(const Sum* sums, std::size_t rows, const Epilogue& epilog
   if (epilogue.activation == Activation::tanh_gelu) finish_as<Activation::tanh_gelu>(sums, rows, epilogue);
 }
 
-void finish_floats(const float* sums, std::size_t rows, const Epilogue& epilogue) { finish(sums, rows, epilogue); }
+void finish_floats(const float* sums, std::size_t rows, const Epilogue& epilogue) {
+  finish(sums, rows, epilogue);
+}
 
 void finish_integers(const std::int32_t* sums, std::size_t rows, const Epilogue& epilogue) {
   finish(sums, rows, epilogue);
@@ -189,7 +193,9 @@ void pool(const float* state, std::size_t rows, std::size_t width, float* vector
   HWY_DYNAMIC_DISPATCH(pool)(state, rows, width, vector);
 }
 
-float quantize(const float* row, std::span<float> rotated, std::uint8_t* levels) { return HWY_DYNAMIC_DISPATCH(quantize)(row, rotated, levels); }
+float quantize(const float* row, std::span<float> rotated, std::uint8_t* levels) {
+  return HWY_DYNAMIC_DISPATCH(quantize)(row, rotated, levels);
+}
 
 void finish(const float* sums, std::size_t rows, const Epilogue& epilogue) {
   HWY_DYNAMIC_DISPATCH(finish_floats)(sums, rows, epilogue);
@@ -199,7 +205,9 @@ void finish(const std::int32_t* sums, std::size_t rows, const Epilogue& epilogue
   HWY_DYNAMIC_DISPATCH(finish_integers)(sums, rows, epilogue);
 }
 
-void to_float16(std::span<const float> values, void* halves) { HWY_DYNAMIC_DISPATCH(to_float16)(values, halves); }
+void to_float16(std::span<const float> values, void* halves) {
+  HWY_DYNAMIC_DISPATCH(to_float16)(values, halves);
+}
 
 void round_to_float16(std::span<float> values) { HWY_DYNAMIC_DISPATCH(round_to_float16)(values); }
 

@@ -8,7 +8,8 @@
 namespace libreward::cpu {
 
 // out = LayerNorm(a + b); `norm` holds the gains, then the offsets. `out` may be `a`.
-void normalize_sum(const float* a, const float* b, const float* norm, float epsilon, std::size_t width, float* out);
+void normalize_sum(const float* a, const float* b, const float* norm, float epsilon, std::size_t width,
+                   float* out);
 
 // The sum of `rows` rows, scaled to unit length.
 void pool(const float* state, std::size_t rows, std::size_t width, float* vector);

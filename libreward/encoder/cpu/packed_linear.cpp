@@ -56,7 +56,8 @@ void multiply_panels(const Left* left, const float* row_scales, std::size_t dept
   for (std::size_t column = 0; column < outputs; column += panel_width) {
     const Right* const panel = panels + column * depth;
     const bool fetch_ahead = std::is_integral_v<Sum> && column + panel_width < outputs;
-    const auto next = std::as_bytes(std::span(panel + panel_width * depth, fetch_ahead ? panel_width * depth : 0));
+    const auto next =
+        std::as_bytes(std::span(panel + panel_width * depth, fetch_ahead ? panel_width * depth : 0));
     for (std::size_t block = 0; block < blocks; ++block) {
       const std::size_t row = block * max_product_rows;
       const std::size_t count = std::min(max_product_rows, rows - row);
@@ -89,7 +90,8 @@ void apply_linear(const at::Tensor& input, const PreparedLinear& linear, Activat
   const float* const values = input.const_data_ptr<float>();
   const float* const terms = linear.terms.const_data_ptr<float>();
   if (linear.weight.scalar_type() == at::kFloat) {
-    multiply_panels<float>(values, nullptr, depth, linear.weight.const_data_ptr<float>(), terms, activation, output);
+    multiply_panels<float>(values, nullptr, depth, linear.weight.const_data_ptr<float>(), terms, activation,
+                           output);
     return;
   }
   thread_local AlignedVector<std::uint8_t> levels;
@@ -100,8 +102,8 @@ void apply_linear(const at::Tensor& input, const PreparedLinear& linear, Activat
   for (std::size_t row = 0; row < rows; ++row) {
     scales[row] = quantize(values + row * depth, rotated, &levels[row * depth]);
   }
-  multiply_panels<std::int32_t>(levels.data(), scales.data(), depth, linear.weight.const_data_ptr<std::int8_t>(),
-                                terms, activation, output);
+  multiply_panels<std::int32_t>(levels.data(), scales.data(), depth,
+                                linear.weight.const_data_ptr<std::int8_t>(), terms, activation, output);
 }
 
 }  // namespace libreward::cpu

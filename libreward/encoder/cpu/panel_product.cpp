@@ -17,7 +17,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace libreward::cpu::HWY_NAMESPACE {
 
-void multiply_floats(const float* left, std::size_t rows, std::size_t depth, const float* panel, float* product) {
+void multiply_floats(const float* left, std::size_t rows, std::size_t depth, const float* panel,
+                     float* product) {
   for (std::size_t row = 0; row < rows; row += 4) {
     for (std::size_t column = 0; column < panel_width; column += block_vectors * lanes) {
       block_product<4, block_vectors>({left + row * depth, depth, 1}, panel + column, panel_width, depth,
@@ -50,7 +51,8 @@ HWY_INLINE void add_integer_block(const std::int16_t (&left)[4][integer_depth], 
         std::memcpy(&four, &left[r][k], sizeof four);
         const auto inputs = hn::BitCast(shorts, hn::Set(hn::ScalableTag<std::int64_t>(), four));
         for (std::size_t v = 0; v < 2; ++v) {
-          const auto weights = hn::PromoteTo(shorts, hn::LoadU(bytes, panel + k * panel_width + 2 * (pair + v * lanes)));
+          const auto weights =
+              hn::PromoteTo(shorts, hn::LoadU(bytes, panel + k * panel_width + 2 * (pair + v * lanes)));
           even[r][v] = hn::ReorderWidenMulAccumulate(Ints(), inputs, weights, even[r][v], odd[r][v]);
         }
       }
@@ -58,7 +60,8 @@ HWY_INLINE void add_integer_block(const std::int16_t (&left)[4][integer_depth], 
     for (std::size_t r = 0; r < 4; ++r) {
       for (std::size_t v = 0; v < 2; ++v) {
         std::int32_t* const sum = &sums[r][pair + v * lanes];
-        hn::StoreU(hn::Add(hn::LoadU(Ints(), sum), hn::RearrangeToOddPlusEven(even[r][v], odd[r][v])), Ints(), sum);
+        hn::StoreU(hn::Add(hn::LoadU(Ints(), sum), hn::RearrangeToOddPlusEven(even[r][v], odd[r][v])), Ints(),
+                   sum);
       }
     }
   }
@@ -66,13 +69,14 @@ HWY_INLINE void add_integer_block(const std::int16_t (&left)[4][integer_depth], 
 }
 
 // Widens to 16 bits first: AVX2's 8-bit multiply-add saturates.
-void multiply_integers(const std::uint8_t* left, std::size_t rows, std::size_t depth, const std::int8_t* panel,
-                       std::int32_t* product) {
+void multiply_integers(const std::uint8_t* left, std::size_t rows, std::size_t depth,
+                       const std::int8_t* panel, std::int32_t* product) {
   for (std::size_t row = 0; row < rows; row += 4) {
     std::int32_t sums[4][2 * panel_width] = {};
     for (std::size_t k = 0; k < depth; k += integer_depth) {
       std::int16_t widened[4][integer_depth];
-      for (std::size_t r = 0; r < 4; ++r) std::copy_n(left + (row + r) * depth + k, integer_depth, widened[r]);
+      for (std::size_t r = 0; r < 4; ++r)
+        std::copy_n(left + (row + r) * depth + k, integer_depth, widened[r]);
       add_integer_block(widened, panel + k * panel_width, sums);
     }
     for (std::size_t r = 0; r < 4; ++r) {
@@ -94,14 +98,15 @@ HWY_EXPORT(multiply_floats);
 HWY_EXPORT(multiply_integers);
 
 template <class Left, class Right, class Sum>
-void multiply_on_onednn(const Left* left, std::size_t rows, std::size_t depth, const Right* panel, Sum* product) {
+void multiply_on_onednn(const Left* left, std::size_t rows, std::size_t depth, const Right* panel,
+                        Sum* product) {
   constexpr bool interleaved = std::is_integral_v<Left>;
   const auto k = static_cast<std::int64_t>(depth);
   // Two shapes only, as oneDNN generates code for each.
   const std::size_t block = rows == max_product_rows ? max_product_rows : row_multiple;
   for (std::size_t row = 0; row < rows; row += block) {
-    at::native::cpublas::brgemm(static_cast<std::int64_t>(block), panel_width, k, k, panel_width, panel_width, false,
-                                left + row * depth, panel, product + row * panel_width, interleaved);
+    at::native::cpublas::brgemm(static_cast<std::int64_t>(block), panel_width, k, k, panel_width, panel_width,
+                                false, left + row * depth, panel, product + row * panel_width, interleaved);
   }
   at::native::cpublas::brgemm_release(interleaved);
 }

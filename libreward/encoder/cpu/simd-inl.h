@@ -40,8 +40,8 @@ inline constexpr float rounding_shift = 0x1.8p23F;
 HWY_INLINE Vector power_of_two(Vector x) {
   const Vector shifted = hn::Add(x, all(rounding_shift));
   const Vector fraction = hn::Sub(x, hn::Sub(shifted, all(rounding_shift)));
-  const Vector mantissa =
-      polynomial(fraction, 0.0013276492F, 0.00967554913F, 0.0555071329F, 0.240221196F, 0.693146967F, 1.00000007F);
+  const Vector mantissa = polynomial(fraction, 0.0013276492F, 0.00967554913F, 0.0555071329F, 0.240221196F,
+                                     0.693146967F, 1.00000007F);
   return hn::BitCast(Floats(),
                      hn::Add(hn::BitCast(Ints(), mantissa), hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted))));
 }
@@ -57,8 +57,8 @@ struct Strided {
 
 // c = a * b for a block that stays in registers. Each sum runs in order of depth.
 template <std::size_t rows, std::size_t vectors>
-HWY_INLINE void block_product(Strided a, const float* b, std::size_t b_stride,
-                              std::size_t depth, float* c, std::size_t c_stride) {
+HWY_INLINE void block_product(Strided a, const float* b, std::size_t b_stride, std::size_t depth, float* c,
+                              std::size_t c_stride) {
   Vector sums[rows][vectors];
   for (auto& row : sums) {
     for (Vector& sum : row) sum = all(0);

@@ -23,16 +23,18 @@ std::int64_t tile_rows(const NetworkShape& shape, const EncoderOptions& options)
   constexpr std::int64_t cublas_workspace = std::int64_t{40} << 20;
   const std::int64_t scalar = options.precision == Precision::float16 ? 2 : 4;
   const std::int64_t layer = shape.width * (4 * shape.width + 2 * shape.hidden_width);
-  const std::int64_t weights = scalar * (shape.layers * layer + shape.width * (shape.words + shape.positions));
-  const std::int64_t row = scalar * (3 * shape.width + std::max(3 * shape.width, shape.hidden_width)) + 2 * shape.width;
+  const std::int64_t weights =
+      scalar * (shape.layers * layer + shape.width * (shape.words + shape.positions));
+  const std::int64_t row =
+      scalar * (3 * shape.width + std::max(3 * shape.width, shape.hidden_width)) + 2 * shape.width;
   std::int64_t needed = 0;
   for (std::int64_t rows = 8448; rows >= 512; rows /= 2) {
     // A quarter more, for the blocks into which torch's allocator rounds.
     needed = (weights + std::int64_t{lanes} * (rows * row + cublas_workspace)) * 5 / 4;
     if (std::cmp_less_equal(needed, options.gpu_memory_bytes)) return rows;
   }
-  throw Error(ErrorKind::config,
-              "gpu_memory_mb is too small: this model and precision need " + std::to_string((needed >> 20) + 1));
+  throw Error(ErrorKind::config, "gpu_memory_mb is too small: this model and precision need " +
+                                     std::to_string((needed >> 20) + 1));
 }
 
 class CudaBackend final : public Backend {
@@ -65,13 +67,14 @@ class CudaBackend final : public Backend {
 
   PreparedLinear prepare_linear(LinearWeights linear) const override {
     const std::int64_t outputs = std::ssize(linear.bias);
-    return {prepare_table(std::move(linear.weight)).view({outputs, -1}).t(), prepare_table(std::move(linear.bias))};
+    return {prepare_table(std::move(linear.weight)).view({outputs, -1}).t(),
+            prepare_table(std::move(linear.bias))};
   }
 
   void embed(const at::Tensor& tokens, const at::Tensor& words, const at::Tensor& positions,
              const at::Tensor& norm, const at::Tensor& state) const override {
-    program_->launch(program_->embed, tokens.size(0), tokens.data_ptr(), words.data_ptr(), positions.data_ptr(),
-                     norm.data_ptr(), shape_.norm_epsilon, state.data_ptr());
+    program_->launch(program_->embed, tokens.size(0), tokens.data_ptr(), words.data_ptr(),
+                     positions.data_ptr(), norm.data_ptr(), shape_.norm_epsilon, state.data_ptr());
   }
 
   void linear(const at::Tensor& input, const at::Tensor& weight, const at::Tensor& terms, bool gelu,
@@ -95,8 +98,8 @@ class CudaBackend final : public Backend {
 
   void add_norm(const at::Tensor& tokens, const at::Tensor& update, const at::Tensor& norm,
                 const at::Tensor& state) const override {
-    program_->launch(program_->add_norm, tokens.size(0), update.data_ptr(), norm.data_ptr(), shape_.norm_epsilon,
-                     state.data_ptr());
+    program_->launch(program_->add_norm, tokens.size(0), update.data_ptr(), norm.data_ptr(),
+                     shape_.norm_epsilon, state.data_ptr());
   }
 
   void pool(const at::Tensor& steps, const at::Tensor& state, const at::Tensor& vectors) const override {

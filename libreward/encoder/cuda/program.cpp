@@ -103,9 +103,10 @@ const Program& Program::compiled(int gpu, std::int64_t width, std::int64_t max_t
 }
 
 Program::Program(int gpu, std::int64_t width, std::int64_t max_tokens, bool half) : gpu_(gpu) {
-  const std::string image = compile(compute_capability(gpu), {"-std=c++17", "-DWIDTH=" + std::to_string(width),
-                                                              "-DMAX_TOKENS=" + std::to_string(max_tokens),
-                                                              half ? "-DHALF=1" : "-DHALF=0"});
+  const std::string image =
+      compile(compute_capability(gpu),
+              {"-std=c++17", "-DWIDTH=" + std::to_string(width), "-DMAX_TOKENS=" + std::to_string(max_tokens),
+               half ? "-DHALF=1" : "-DHALF=0"});
   Handle module = nullptr;
   call("cuModuleLoadData", &module, image.data());
   call("cuModuleGetFunction", &embed, module, "embed");
@@ -117,9 +118,10 @@ Program::Program(int gpu, std::int64_t width, std::int64_t max_tokens, bool half
 void Program::launch_with(Kernel kernel, int warps, void** arguments) const {
   constexpr unsigned warps_per_block = 4;
   Handle stream = nullptr;
-  if (try_call(RTLD_DEFAULT, "aoti_torch_get_current_cuda_stream", gpu_, &stream) != 0) fail("no current stream");
-  call("cuLaunchKernel", kernel, (warps + warps_per_block - 1) / warps_per_block, 1U, 1U, 32 * warps_per_block, 1U,
-       1U, 0U, stream, arguments, Handle{});
+  if (try_call(RTLD_DEFAULT, "aoti_torch_get_current_cuda_stream", gpu_, &stream) != 0)
+    fail("no current stream");
+  call("cuLaunchKernel", kernel, (warps + warps_per_block - 1) / warps_per_block, 1U, 1U,
+       32 * warps_per_block, 1U, 1U, 0U, stream, arguments, Handle{});
 }
 
 }  // namespace libreward
