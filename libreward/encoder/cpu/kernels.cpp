@@ -142,18 +142,18 @@ HWY_INLINE void finish_as(const Sum* sums, std::size_t rows, const Epilogue epil
 }
 
 template <class Sum>
-HWY_INLINE void finish(const Sum* sums, std::size_t rows, const Epilogue& epilogue) {
+HWY_INLINE void finish_any(const Sum* sums, std::size_t rows, const Epilogue& epilogue) {
   if (epilogue.activation == Activation::none) finish_as<Activation::none>(sums, rows, epilogue);
   if (epilogue.activation == Activation::gelu) finish_as<Activation::gelu>(sums, rows, epilogue);
   if (epilogue.activation == Activation::tanh_gelu) finish_as<Activation::tanh_gelu>(sums, rows, epilogue);
 }
 
 void finish_floats(const float* sums, std::size_t rows, const Epilogue& epilogue) {
-  finish(sums, rows, epilogue);
+  finish_any(sums, rows, epilogue);
 }
 
 void finish_integers(const std::int32_t* sums, std::size_t rows, const Epilogue& epilogue) {
-  finish(sums, rows, epilogue);
+  finish_any(sums, rows, epilogue);
 }
 
 void to_float16(std::span<const float> values, void* halves) {
