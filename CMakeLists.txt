@@ -32,7 +32,7 @@ function(libreward_stage name)
   target_link_libraries(reward_${name} PRIVATE ${STAGE_USES})
 endfunction()
 
-foreach(folder text topology alignment encoder scoring records study capi cli python)
+foreach(folder text topology alignment encoder scoring records study calibration capi cli python)
   if(EXISTS ${PROJECT_SOURCE_DIR}/libreward/${folder}/CMakeLists.txt)
     add_subdirectory(libreward/${folder})
   endif()

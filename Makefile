@@ -24,7 +24,7 @@ installed_packages = $(shell dpkg-query -W -f '$${db:Status-Status} $${Package} 
 apt_install = $(if $(strip $1),$(SUDO) apt-get update -q && \
   $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $1)
 
-.PHONY: setup demo test test-long lint bench clean system-packages build model
+.PHONY: setup demo test test-long lint bench gpu-bundle gpu-check clean system-packages build model
 .NOTPARALLEL:
 
 setup: build model
@@ -50,6 +50,13 @@ lint: build .venv/lint.installed
 
 bench: setup .venv/bench.installed
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+
+gpu-bundle: setup
+	PYTHONPATH=tests $(BIN)/python -m gpu.bundle
+
+# Needs only the bundle, torch, CMake and a compiler.
+gpu-check:
+	PYTHONPATH=tests $(PYTHON) -m gpu.check $(ARGS)
 
 clean:
 	rm -rf build

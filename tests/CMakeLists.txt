@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 # One test program per stage, from tests/cpp/<stage>/*.cpp.
-foreach(stage text topology alignment encoder scoring study)
+foreach(stage text topology alignment encoder scoring records study calibration)
   file(GLOB sources CONFIGURE_DEPENDS cpp/${stage}/*.cpp)
   if(sources)
     add_executable(test_${stage} ${sources})

@@ -29,12 +29,13 @@ std::string_view read_text(reward_text text, const std::string& name) {
   return {required(text.data, name + ".data"), text.size};
 }
 
-Rollout rollout_at(const reward_rollout* rollouts, std::size_t index) {
+Rollout rollout_at(const reward_rollout* rollouts, std::size_t index, bool wants_details) {
   const std::string name = "rollouts[" + std::to_string(index) + "]";
   const reward_rollout& given = required(rollouts, "rollouts")[index];
   check_size(given, name);
 
   Rollout rollout;
+  rollout.wants_details = wants_details;
   rollout.trace = read_bounded_text(given.trace, name + ".trace");
   rollout.problem = read_bounded_text(given.problem, name + ".problem");
   const std::string solutions = name + ".solutions";
@@ -66,6 +67,7 @@ CallOptions read_call_options(const reward_call_options* options) {
     read.stop_requested = [options] { return options->should_cancel(options->user_data) != 0; };
   }
   read.json_step_rewards = options->json_step_rewards != 0;
+  read.details = options->details != 0;
   return read;
 }
 

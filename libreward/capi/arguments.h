@@ -25,12 +25,13 @@ T*& output(T** pointer, const std::string& name) {
 }
 
 std::string_view read_text(reward_text text, const std::string& name);
-Rollout rollout_at(const reward_rollout* rollouts, std::size_t index);
+Rollout rollout_at(const reward_rollout* rollouts, std::size_t index, bool wants_details);
 ScorerOptions read_scorer_options(const reward_scorer_options* options);
 
 struct CallOptions {
   Scorer::StopRequested stop_requested;
   bool json_step_rewards = false;
+  bool details = false;
 };
 
 CallOptions read_call_options(const reward_call_options* options);

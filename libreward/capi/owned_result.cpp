@@ -23,6 +23,7 @@ OwnedResult::OwnedResult(const Result& result) : reward_result{} {
       .flag_count = flags_.size(),
       .steps = steps_.data(),
       .step_count = steps_.size(),
+      .details = nullptr,
   };
 }
 

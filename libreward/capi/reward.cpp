@@ -74,14 +74,18 @@ reward_status reward_scorer_score_batch(const reward_scorer* scorer, const rewar
                                         reward_result** results) {
   return guard([&] {
     if (count > 0) std::fill_n(required(results, "results"), count, nullptr);
+    const CallOptions call = read_call_options(options);
     std::size_t next = 0;
     std::vector<std::unique_ptr<OwnedResult>> owned;
     required(scorer, "scorer")
-        ->score([&] { return next < count ? std::optional(rollout_at(rollouts, next++)) : std::nullopt; },
-                [&](const Rollout&, const Result& result) {
-                  owned.push_back(std::make_unique<OwnedResult>(result));
-                },
-                read_call_options(options).stop_requested);
+        ->score(
+            [&] {
+              return next < count ? std::optional(rollout_at(rollouts, next++, call.details)) : std::nullopt;
+            },
+            [&](const Rollout&, const Result& result) {
+              owned.push_back(std::make_unique<OwnedResult>(result));
+            },
+            call.stop_requested);
     std::ranges::transform(owned, results, [](auto& result) { return result.release(); });
   });
 }
@@ -95,7 +99,7 @@ reward_status reward_scorer_score_json(const reward_scorer* scorer, reward_text 
     RecordReader reader(input, "rollouts");
     std::string lines;
     score_records(
-        *required(scorer, "scorer"), reader, nullptr,
+        *required(scorer, "scorer"), reader, nullptr, call.details,
         [&](const ScoredRecord& scored) { lines += result_json(scored, call.json_step_rewards); },
         call.stop_requested);
     made = new char[lines.size() + 1];

@@ -22,7 +22,4 @@ struct Command {
   std::function<void()> run;  // Owns the values that `options` point to.
 };
 
-// One source file each, listed in main.cpp.
-Command score_command();
-
 }  // namespace libreward

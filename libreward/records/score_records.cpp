@@ -16,7 +16,7 @@ Rollout rollout_of(const Record& record, const GoldTable* gold) {
   return rollout;
 }
 
-void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* gold,
+void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* gold, bool with_details,
                    const std::function<void(const ScoredRecord&)>& sink,
                    const Scorer::StopRequested& stop_requested) {
   std::mutex mutex;
@@ -26,6 +26,7 @@ void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* 
     const std::optional<Record> record = reader.next();
     if (!record) return std::nullopt;
     Rollout rollout = rollout_of(*record, gold);
+    rollout.wants_details = with_details;
     const std::scoped_lock lock(mutex);
     awaiting_result.push({record->json("id"), reader.bytes_read(), {}, {}});
     return rollout;

@@ -23,7 +23,7 @@ struct ScoredRecord {
 Rollout rollout_of(const Record& record, const GoldTable* gold);
 
 // Scorer::score on records. Each is parsed only when the scorer asks for it, so parsing overlaps the network.
-void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* gold,
+void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* gold, bool with_details,
                    const std::function<void(const ScoredRecord&)>& sink,
                    const Scorer::StopRequested& stop_requested = {});
 

@@ -29,24 +29,11 @@ Similarities view(const std::vector<float>& table, const ReadText& solution) {
   return {table.data(), table.size() / columns, columns, columns};
 }
 
-Alignment best_alignment(const Reading& reading, const Geometry& geometry, const Config& config) {
-  std::optional<Alignment> best;
-  for (const ReadText& solution : reading.solutions) {
-    const auto table = step_table(reading.trace, solution, [&](std::size_t i, std::size_t j) {
-      return geometry.to_gold[reading.trace.points[i] * geometry.gold_points + solution.points[j]];
-    });
-    Alignment alignment = align(view(table, solution), config.alignment_mode, config.alignment_gap);
-    if (!best || alignment.score > best->score) best = std::move(alignment);
-  }
-  return best.value_or(Alignment{});
-}
-
 }  // namespace
 
 Result evaluate_formula(const Rollout& rollout, const Reading& reading, const Geometry& geometry,
-                        const Config& config) {
+                        const Alignment& alignment, const Config& config) {
   Result result;
-  const Alignment alignment = best_alignment(reading, geometry, config);
   result.alignment_score = alignment.score;
   result.alignment_coverage = alignment.coverage;
   const bool paper = config.formula == Formula::paper;
@@ -103,7 +90,7 @@ Result evaluate_formula(const Rollout& rollout, const Reading& reading, const Ge
   result.flags = {{"empty", steps.empty()},
                   {"gold_free", reading.solutions.empty()},
                   {"long_steps", reading.trace.long_steps > 0},
-                  {"subsampled", reading.trace.cut || geometry.subsampled}};
+                  {"subsampled", reading.trace.cut || geometry.diagrams.subsampled}};
   return result;
 }
 

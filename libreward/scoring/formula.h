@@ -8,6 +8,6 @@
 namespace libreward {
 
 Result evaluate_formula(const Rollout& rollout, const Reading& reading, const Geometry& geometry,
-                        const Config& config);
+                        const Alignment& alignment, const Config& config);
 
 }  // namespace libreward

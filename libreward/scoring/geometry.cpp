@@ -27,9 +27,8 @@ Geometry measure_geometry(std::span<const StepVector> vectors, std::size_t trace
     }
   }
   for (float& value : matrix) value = 1 - value;
-  const Diagrams diagrams = rips_persistence(matrix, trace_points);
-  geometry.features = shape_features(diagrams);
-  geometry.subsampled = diagrams.subsampled;
+  geometry.diagrams = rips_persistence(matrix, trace_points);
+  geometry.features = shape_features(geometry.diagrams);
   return geometry;
 }
 

@@ -15,7 +15,7 @@ struct Geometry {
   std::vector<float> among_gold;       // A row for each point of the problem and solutions.
   std::vector<float> nearest_earlier;  // For each point of the trace, its highest cosine to one before it.
   Features features;
-  bool subsampled = false;
+  Diagrams diagrams;
 };
 
 // `vectors` are those of Reading::points.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,7 @@ struct Rollout {
   std::string problem;                 // Empty if unknown.
   std::vector<std::string> solutions;  // Gold texts.
   std::optional<bool> outcome;         // The verdict of the caller's own verifier.
+  bool wants_details = false;
 };
 
 // `name` is a string literal.
@@ -37,6 +39,8 @@ struct StepReward {
   double reward = 0;
 };
 
+struct Details;
+
 // Under one config, every result has the same features, terms and flags, in the same order.
 struct Result {
   double reward = 0;
@@ -46,6 +50,7 @@ struct Result {
   std::vector<Term> terms;
   std::vector<Flag> flags;
   std::vector<StepReward> steps;
+  std::shared_ptr<const Details> details;  // If the rollout asked for them.
 };
 
 }  // namespace libreward

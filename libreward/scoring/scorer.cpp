@@ -8,6 +8,7 @@
 #include <deque>
 
 #include "error.h"
+#include "scoring/details.h"
 #include "scoring/formula.h"
 
 namespace libreward {
@@ -66,8 +67,13 @@ struct Job final : EmbeddingRequest, std::enable_shared_from_this<Job> {
   void finish() noexcept {
     try {
       if (!failure && !abandoned()) {
-        result = evaluate_formula(rollout, reading, measure_geometry(vectors, reading.trace_points, width),
-                                  config);
+        const Geometry geometry = measure_geometry(vectors, reading.trace_points, width);
+        BestAlignment best = best_alignment(reading, geometry, config);
+        result = evaluate_formula(rollout, reading, geometry, best.alignment, config);
+        if (rollout.wants_details) {
+          result.details =
+              std::make_shared<Details>(describe(reading, vectors, width, geometry, std::move(best)));
+        }
       }
     } catch (...) {
       failure = std::current_exception();

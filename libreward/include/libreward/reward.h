@@ -116,6 +116,34 @@ typedef struct reward_step {
   double reward;
 } reward_step;
 
+/* An interval of a persistence diagram. H0 ends with one whose `death` is infinite. */
+typedef struct reward_bar {
+  double birth;
+  double death;
+} reward_bar;
+
+/* A step of the trace and the step of the best gold solution that it is aligned with, both counted from 0. */
+typedef struct reward_pair {
+  size_t step;
+  size_t gold_step;
+  double similarity;
+} reward_pair;
+
+/* What the paper studies and the reward does not need. */
+typedef struct reward_details {
+  size_t struct_size;
+  const reward_value* topology; /* The 28 features of the paper's Table 2. */
+  size_t topology_count;
+  const reward_value* graph; /* Its six graph features. */
+  size_t graph_count;
+  const reward_bar* h0;
+  size_t h0_count;
+  const reward_bar* h1;
+  size_t h1_count;
+  const reward_pair* pairs;
+  size_t pair_count;
+} reward_details;
+
 /* Made by the library, which sets `struct_size`; all that it points to lives as long as it does. Every number
  * is finite. Under one config, all results list the same names in the same order. */
 typedef struct reward_result {
@@ -131,6 +159,7 @@ typedef struct reward_result {
   size_t flag_count;
   const reward_step* steps;
   size_t step_count;
+  const reward_details* details; /* Null unless the call asked for them. */
 } reward_result;
 
 /* Accepts null. */
@@ -145,6 +174,8 @@ typedef struct reward_call_options {
   void* user_data;
   /* Nonzero adds `step_rewards` to JSON results. A reward_result always has its steps. */
   int64_t json_step_rewards;
+  /* Nonzero adds `details` to each result. */
+  int64_t details;
 } reward_call_options;
 
 /* The three calls below block until done, and accept null for `options`. They fail with

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import signal
 import sys
@@ -10,9 +11,14 @@ from typing import NoReturn
 from libreward import _install
 from libreward.errors import InstallError
 
+# Each is a module with a `main(arguments)` that returns the exit status.
+PYTHON_COMMANDS = ("generate", "report", "serve")
+
 
 def main() -> NoReturn:
     """Becomes the native program, which calls back through LIBREWARD_PYTHON if the model needs fetching."""
+    if sys.argv[1:] and sys.argv[1] in PYTHON_COMMANDS:
+        sys.exit(importlib.import_module(f"libreward.{sys.argv[1]}").main(sys.argv[2:]))
     try:
         torch = _install.torch_library_folder()
     except InstallError as error:

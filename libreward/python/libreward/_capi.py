@@ -28,6 +28,7 @@ class CallOptions(ctypes.Structure):
         ("should_cancel", ShouldCancel),
         ("user_data", c_void_p),
         ("json_step_rewards", c_int64),
+        ("details", c_int64),
     )
 
 

@@ -18,6 +18,7 @@ class StepReward(TypedDict):
 
 class _OnRequest(TypedDict, total=False):
     step_rewards: list[StepReward]
+    details: dict[str, Any]
 
 
 class Result(_OnRequest):

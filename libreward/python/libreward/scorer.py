@@ -45,18 +45,21 @@ class Scorer:
         """The precision that the encoder runs in."""
         return str(_capi.library().reward_scorer_precision(self._handle), "ascii")
 
-    def score(self, rollouts: Iterable[Mapping[str, Any]], *, steps: bool = False) -> list[Result]:
+    def score(
+        self, rollouts: Iterable[Mapping[str, Any]], *, steps: bool = False, details: bool = False
+    ) -> list[Result]:
         """One result for each rollout, in order. Other threads run meanwhile, and Ctrl-C cancels.
 
         Args:
             rollouts: Dicts with `trace`, and optionally `id`, `problem`, `solutions`, `answer` and `outcome`.
             steps: Whether to add `step_rewards`.
+            details: Whether to add all of the paper's features, the diagrams and the aligned pairs.
         """
         library = _capi.library()
         lines = _capi.text(b"\n".join(map(_encode_rollout, rollouts)))
         results = _capi.Handle(library.reward_json_destroy)
         with cancel_on_signal() as should_cancel:
-            options = _capi.CallOptions(ctypes.sizeof(_capi.CallOptions), should_cancel, None, steps)
+            options = _capi.CallOptions(ctypes.sizeof(_capi.CallOptions), should_cancel, None, steps, details)
             _capi.check(library.reward_scorer_score_json(self._handle, lines, options, ctypes.byref(results)))
         return [json.loads(line) for line in ctypes.string_at(results).splitlines()]
 

@@ -12,6 +12,7 @@ namespace {
 
 struct ScoreOptions : CommonOptions {
   bool with_steps = false;
+  bool with_details = false;
 };
 
 void score(const ScoreOptions& options) {
@@ -23,7 +24,7 @@ void score(const ScoreOptions& options) {
   OutputFile output(options.output_path);
   ResultTable table(terminal_columns(), options.with_steps);
   ProgressBar progress(scorer.info().device, input.size());
-  score_records(scorer, input.records(), gold.get(), [&](const ScoredRecord& scored) {
+  score_records(scorer, input.records(), gold.get(), options.with_details, [&](const ScoredRecord& scored) {
     if (output.is_terminal()) {
       progress.erase();
       output.write(table.row(scored));
@@ -42,6 +43,9 @@ Command score_command() {
   Command command{"score", "Score rollouts: a table on a terminal, else one line of JSON each",
                   options->declare(), [options] { score(*options); }};
   command.options.push_back({"--steps", "", "Adds each step's span and reward", &options->with_steps});
+  command.options.push_back({"--details", "",
+                             "Adds all of the paper's features, the diagrams and the aligned pairs",
+                             &options->with_details});
   return command;
 }
 

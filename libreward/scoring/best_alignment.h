@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "alignment/alignment.h"
+#include "scoring/geometry.h"
+#include "scoring/reading.h"
+
+namespace libreward {
+
+// A rollout's alignment with the one of Reading::solutions that suits it best.
+struct BestAlignment {
+  std::size_t solution = 0;
+  std::vector<float> similarities;  // A row for each step of the trace; zeros for an unread one.
+  Alignment alignment;
+};
+
+BestAlignment best_alignment(const Reading& reading, const Geometry& geometry, const Config& config);
+
+}  // namespace libreward

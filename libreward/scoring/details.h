@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scoring/best_alignment.h"
+#include "scoring/rollout.h"
+#include "topology/persistence.h"
+
+namespace libreward {
+
+// What the reward does not need, for studies and pictures.
+struct Details {
+  Diagrams diagrams;
+  std::vector<std::string> gold_steps;
+  std::vector<float> similarities;  // A row for each step of the trace, a column for each of `gold_steps`.
+  Alignment alignment;
+};
+
+// `vectors` are those of Reading::points.
+Details describe(const Reading& reading, std::span<const StepVector> vectors, std::size_t width,
+                 const Geometry& geometry, BestAlignment best);
+
+}  // namespace libreward
