@@ -17,6 +17,18 @@ std::optional<int> parse_index(std::string_view text) {
   return index;
 }
 
+// The first call that needs the driver, so the one that fails in the child of a process that has used CUDA.
+int current_gpu(const c10::impl::DeviceGuardImplInterface& cuda) {
+  try {
+    return cuda.getDevice().index();
+  } catch (const c10::Error& failure) {
+    const std::string cause = failure.what_without_backtrace();
+    if (cause.find("initialization error") == std::string::npos) throw Error(ErrorKind::device, cause);
+    throw Error(ErrorKind::forked,
+                "CUDA does not survive a fork: start this process with spawn, or use device cpu");
+  }
+}
+
 }  // namespace
 
 Device choose_device(std::string_view request) {
@@ -38,11 +50,12 @@ Device choose_device(std::string_view request) {
     if (built_in && mask) cause += std::string(" (CUDA_VISIBLE_DEVICES is '") + mask + "')";
     throw Error(ErrorKind::device, "device '" + std::string(request) + "' is not available: " + cause);
   }
+  const int current = current_gpu(*cuda);
   if (index) return {index};
 
   const char* local_rank = std::getenv("LOCAL_RANK");
   const std::optional<int> rank = local_rank ? parse_index(local_rank) : std::nullopt;
-  return {rank && *rank < visible ? *rank : cuda->getDevice().index()};
+  return {rank && *rank < visible ? *rank : current};
 }
 
 }  // namespace libreward

@@ -17,7 +17,10 @@ struct EncoderOptions {
   Precision precision = Precision::float32;  // Not `automatic`.
   std::size_t threads = 1;
   std::size_t gpu_memory_bytes = 0;
+  std::int64_t max_gpu_tile_tokens = 8448;  // 64 for each of an H100's multiprocessors.
 };
+
+inline constexpr std::int64_t min_gpu_tile_tokens = 512;
 
 struct EncoderInfo {
   std::size_t width = 0;

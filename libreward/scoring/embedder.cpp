@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "error.h"
+
 namespace libreward {
 namespace {
 
@@ -16,28 +18,41 @@ std::size_t cache_capacity(std::size_t bytes, std::size_t width) {
 
 }  // namespace
 
+// A GPU's lanes take all their memory now, so that a trainer that fills it later cannot make scoring fail.
+std::unique_ptr<Encoder> Embedder::load(const ModelFiles& model, EncoderOptions options) {
+  for (;; options.max_gpu_tile_tokens /= 2) {
+    try {
+      auto encoder = workers_.run([&] { return std::make_unique<Encoder>(model, options); });
+      lanes_.resize(encoder->info().lanes);
+      for (std::size_t index = 0; options.device.gpu && index < lanes_.size(); ++index) {
+        std::unique_ptr<Workers>& thread = lanes_[index].own_thread;
+        if (!thread) thread = std::make_unique<Workers>(1);
+        const std::int32_t tokens[] = {0, 0};
+        thread->run([&] { return encoder->encode(index, {{Encoder::Tokens(tokens)}}); });
+      }
+      return encoder;
+    } catch (const Error& error) {
+      const bool can_shrink = options.device.gpu && options.max_gpu_tile_tokens / 2 >= min_gpu_tile_tokens;
+      if (error.kind() != ErrorKind::out_of_memory || !can_shrink) throw;
+    }
+  }
+}
+
 Embedder::Embedder(const ModelFiles& model, const EncoderOptions& encoder, const Options& options,
                    Workers& workers)
     : workers_(workers),
-      encoder_(workers.run([&] { return std::make_unique<Encoder>(model, encoder); })),
+      encoder_(load(model, encoder)),
       gold_(cache_capacity(options.memory_cache_bytes, info().width)),
-      recent_(cache_capacity(options.memory_cache_bytes, info().width)),
-      lanes_(info().lanes) {
+      recent_(cache_capacity(options.memory_cache_bytes, info().width)) {
   if (!options.cache_folder.empty()) {
     disk_.emplace(options.cache_folder,
                   info().fingerprint + (encoder.device.gpu ? "-cuda-" : "-cpu-") +
                       std::string(name_of(encoder.precision)),
                   info().width);
   }
-  for (std::size_t index = 0; index < lanes_.size(); ++index) {
-    Lane& lane = lanes_[index];
+  for (Lane& lane : lanes_) {
     lane.keys.reserve(info().max_tile_tokens / 2);
     lane.steps.reserve(info().max_tile_tokens / 2);
-    if (!encoder.device.gpu) continue;
-    // Takes all its GPU memory now, so that a trainer that fills the GPU later cannot make scoring fail.
-    lane.own_thread = std::make_unique<Workers>(1);
-    const std::int32_t tokens[] = {0, 0};
-    lane.own_thread->run([&] { return encoder_->encode(index, {{Encoder::Tokens(tokens)}}); });
   }
 }
 

@@ -83,6 +83,7 @@ class Embedder {
     std::vector<Encoder::Tokens> steps;
   };
 
+  std::unique_ptr<Encoder> load(const ModelFiles& model, EncoderOptions options);
   void enqueue(const std::shared_ptr<EmbeddingRequest>& request);
   void start_lanes();
   void take_tile(Lane& lane);
@@ -91,16 +92,16 @@ class Embedder {
   void settle(const Hash& key, const StepVector& vector, const std::exception_ptr& failure);
 
   Workers& workers_;
+  std::vector<Lane> lanes_;
   std::unique_ptr<Encoder> encoder_;
   std::optional<DiskCache> disk_;
 
-  std::mutex mutex_;  // Guards all below, and the requests' private members.
+  std::mutex mutex_;  // Guards the lanes, all below, and the requests' private members.
   std::condition_variable lane_idle_;
   MemoryCache gold_, recent_;
   std::unordered_map<Hash, Wanted, HashBucket> wanted_;
   std::list<Queued> queue_;
   std::size_t queued_tokens_ = 0;
-  std::vector<Lane> lanes_;
 };
 
 }  // namespace libreward

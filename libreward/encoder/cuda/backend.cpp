@@ -28,7 +28,7 @@ std::int64_t tile_rows(const NetworkShape& shape, const EncoderOptions& options)
   const std::int64_t row =
       scalar * (3 * shape.width + std::max(3 * shape.width, shape.hidden_width)) + 2 * shape.width;
   std::int64_t needed = 0;
-  for (std::int64_t rows = 8448; rows >= 512; rows /= 2) {
+  for (std::int64_t rows = options.max_gpu_tile_tokens; rows >= min_gpu_tile_tokens; rows /= 2) {
     // A quarter more, for the blocks into which torch's allocator rounds.
     needed = (weights + std::int64_t{lanes} * (rows * row + cublas_workspace)) * 5 / 4;
     if (std::cmp_less_equal(needed, options.gpu_memory_bytes)) return rows;
