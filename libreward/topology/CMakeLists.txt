@@ -4,7 +4,7 @@ find_package(hwy REQUIRED)
 find_path(GUDHI_INCLUDE_DIR gudhi/Persistent_cohomology.h REQUIRED)
 
 libreward_stage(topology
-  SOURCES bars.cpp empty_lunes.cpp features.cpp filtration.cpp kernels.cpp loop_classes.cpp persistence.cpp
-          reduced_complex.cpp
+  SOURCES bars.cpp betti_curve.cpp empty_lunes.cpp features.cpp filtration.cpp kernels.cpp landscape.cpp
+          loop_classes.cpp persistence.cpp reduced_complex.cpp
   USES Boost::headers hwy::hwy)
 target_include_directories(reward_topology SYSTEM PRIVATE ${GUDHI_INCLUDE_DIR})

@@ -2,88 +2,90 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
-#include <utility>
-#include <vector>
+#include <numeric>
+
+#include "topology/betti_curve.h"
+#include "topology/landscape.h"
 
 namespace libreward {
 namespace {
 
-// One step of a Betti curve: `alive` bars on [start, end).
-struct Plateau {
-  double start, end;
-  int alive;
+struct Lifetimes {
+  std::optional<double> count, total, max, mean, entropy, skewness;
 };
 
-struct DiagramShape {
-  std::optional<double> betti_spread, betti_width, max_birth, max_death;
+struct LandscapeShape {
+  std::optional<double> mean, max, area;
 };
 
-// From the first birth to `last_death`, that range scaled to [0, 1].
-std::vector<Plateau> betti_curve(std::span<const Bar> bars, float last_death) {
-  std::vector<std::pair<float, int>> changes;
-  changes.reserve(2 * bars.size());
-  for (const Bar& bar : bars) changes.emplace_back(bar.birth, 1);
-  for (const Bar& bar : bars) changes.emplace_back(bar.death, -1);
-  std::ranges::sort(changes, {}, &std::pair<float, int>::first);
-
-  const double first_birth = changes.front().first;
-  const auto scaled = [&](double length) { return (length - first_birth) / (last_death - first_birth); };
-  std::vector<Plateau> curve;
-  curve.reserve(changes.size());
-  int alive = 0;
-  for (std::size_t i = 0; changes[i].first < last_death; ++i) {
-    alive += changes[i].second;
-    if (changes[i].first < changes[i + 1].first) {
-      curve.push_back({scaled(changes[i].first), scaled(changes[i + 1].first), alive});
-    }
+double skewness(std::span<const double> values, double mean) {
+  double squares = 0;
+  double cubes = 0;
+  for (const double value : values) {
+    squares += (value - mean) * (value - mean);
+    cubes += (value - mean) * (value - mean) * (value - mean);
   }
-  return curve;
+  return cubes * std::sqrt(static_cast<double>(values.size())) / std::pow(squares, 1.5);
 }
 
-double width_at_half_peak(std::span<const Plateau> curve) {
-  const int peak = std::ranges::max(curve, {}, &Plateau::alive).alive;
-  const auto is_high = [peak](const Plateau& plateau) { return 2 * plateau.alive >= peak; };
-  return std::find_if(curve.rbegin(), curve.rend(), is_high)->end -
-         std::ranges::find_if(curve, is_high)->start;
-}
-
-// The integral of the curve times (x - origin)^order.
-double moment(std::span<const Plateau> curve, int order, double origin) {
-  const auto antiderivative = [&](double x) {
-    double power = x - origin;
-    for (int i = 0; i < order; ++i) power *= x - origin;
-    return power;
-  };
-  double sum = 0;
-  for (const auto& [start, end, alive] : curve) sum += alive * (antiderivative(end) - antiderivative(start));
-  return sum / (order + 1);
-}
-
-double standard_deviation(std::span<const Plateau> curve) {
-  const double area = moment(curve, 0, 0);
-  const double centroid = moment(curve, 1, 0) / area;
-  return std::sqrt(moment(curve, 2, centroid) / area);
-}
-
-DiagramShape shape_of(std::span<const Bar> bars) {
-  float last_birth = 0;
-  float last_death = 0;
+Lifetimes lifetimes(std::span<const Bar> bars) {
+  Lifetimes summary;
+  if (bars.empty()) return summary;
+  const auto count = static_cast<double>(bars.size());
+  summary.count = count;
+  std::vector<double> lives;
   for (const Bar& bar : bars) {
-    last_birth = std::max(last_birth, bar.birth);
-    if (std::isfinite(bar.death)) last_death = std::max(last_death, bar.death);
+    if (std::isfinite(bar.death)) lives.push_back(double{bar.death} - bar.birth);
   }
-  if (last_death == 0) return {};
-  const std::vector<Plateau> curve = betti_curve(bars, last_death);
-  return {standard_deviation(curve), width_at_half_peak(curve), last_birth, last_death};
+  if (lives.empty()) return summary;
+
+  const double total = std::accumulate(lives.begin(), lives.end(), 0.0);
+  const auto [shortest, longest] = std::ranges::minmax(lives);
+  double entropy = 0;
+  for (const double life : lives) entropy += life / total * std::log(total / life);
+  return {.count = count,
+          .total = total,
+          .max = longest,
+          .mean = total / count,
+          .entropy = entropy,
+          .skewness = shortest == longest ? 0 : skewness(lives, total / static_cast<double>(lives.size()))};
+}
+
+LandscapeShape landscape_shape(std::span<const Bar> bars) {
+  const std::vector<Corner> corners = first_landscape(bars);
+  if (corners.empty()) return {};
+  double heights = 0;
+  double area = 0;
+  for (std::size_t i = 1; i < corners.size(); ++i) {
+    heights += corners[i].height;
+    area += (corners[i].scale - corners[i - 1].scale) * (corners[i].height + corners[i - 1].height) / 2;
+  }
+  return {.mean = heights / static_cast<double>(corners.size()),
+          .max = std::ranges::max(corners, {}, &Corner::height).height,
+          .area = area};
 }
 
 }  // namespace
 
 Features shape_features(const Diagrams& diagrams) {
-  const DiagramShape h0 = shape_of(diagrams.h0);
-  const DiagramShape h1 = shape_of(diagrams.h1);
-  return {h0.betti_spread, h0.betti_width, h1.betti_width, h1.max_birth, h1.max_death};
+  const BettiShape h0 = betti_shape(diagrams.h0);
+  const BettiShape h1 = betti_shape(diagrams.h1);
+  return {h0.spread, h0.width, h1.width, h1.max_birth, h1.max_death};
+}
+
+AllFeatures all_features(const Diagrams& diagrams) {
+  const Lifetimes life0 = lifetimes(diagrams.h0);
+  const Lifetimes life1 = lifetimes(diagrams.h1);
+  const BettiShape betti0 = betti_shape(diagrams.h0);
+  const BettiShape betti1 = betti_shape(diagrams.h1);
+  const LandscapeShape landscape0 = landscape_shape(diagrams.h0);
+  const LandscapeShape landscape1 = landscape_shape(diagrams.h1);
+  return {life0.count,     life0.total,     life0.max,       life0.mean,       life0.entropy,
+          life0.skewness,  betti0.width,    betti0.centroid, betti0.spread,    landscape0.mean,
+          landscape0.max,  landscape0.area, life1.count,     life1.total,      life1.max,
+          life1.mean,      life1.entropy,   life1.skewness,  betti1.max_birth, betti1.max_death,
+          betti1.peak,     betti1.location, betti1.width,    betti1.centroid,  betti1.spread,
+          landscape1.mean, landscape1.max,  landscape1.area};
 }
 
 }  // namespace libreward

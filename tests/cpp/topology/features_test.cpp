@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -47,6 +48,38 @@ TEST(Features, WidthSpansTheDipsBetweenHighParts) {
 
 TEST(Features, ABarThatStartsAsAnotherEndsMakesNoPeak) {
   EXPECT_THAT(shape_features({{}, {{1, 1.5}, {1, 1.5}, {1.5, 2}}})[2], near(1));
+}
+
+std::optional<double> feature(const Diagrams& diagrams, std::string_view name) {
+  return all_features(diagrams).at(std::ranges::find(all_feature_names, name) - all_feature_names.begin());
+}
+
+TEST(AllFeatures, IncludeTheRewardsUnderTheSameNames) {
+  const Diagrams diagrams{{{0, 0.25}, {0, 0.5}, {0, 0.5}, {0, 0.5}, {0, 2}, infinite_bar},
+                          {{1, 2}, {1.5, 1.75}}};
+  for (std::size_t i = 0; i < feature_names.size(); ++i) {
+    EXPECT_EQ(feature(diagrams, feature_names[i]), shape_features(diagrams)[i]);
+  }
+}
+
+TEST(AllFeatures, TheInfiniteBarCountsWithALifetimeOfZero) {
+  EXPECT_THAT(all_features({}), Each(undefined));
+  EXPECT_THAT(feature({{infinite_bar}, {}}, "h0_count"), near(1));
+  EXPECT_EQ(feature({{infinite_bar}, {}}, "h0_mean_life"), undefined);
+  const Diagrams diagrams{{{0, 0.75}, {0, 0.75}, infinite_bar}, {}};
+  EXPECT_THAT(feature(diagrams, "h0_mean_life"), near(0.5));
+  EXPECT_THAT(feature(diagrams, "h0_entropy"), near(std::log(2)));
+  EXPECT_THAT(feature(diagrams, "h0_skewness"), near(0));
+  EXPECT_THAT(feature(diagrams, "h0_landscape_mean"), near(0.75 / 6));
+}
+
+TEST(AllFeatures, TheLandscapeFollowsNestedCrossingTouchingAndSeparateBars) {
+  // Corner heights 0, 2, 1, 2, 0, 1, 0, 0, 1, 0.
+  const Diagrams diagrams{{}, {{0, 1}, {0, 4}, {1, 2}, {2, 6}, {6, 8}, {10, 12}}};
+  EXPECT_THAT(feature(diagrams, "h1_landscape_mean"), near(0.7));
+  EXPECT_THAT(feature(diagrams, "h1_landscape_max"), near(2));
+  EXPECT_THAT(feature(diagrams, "h1_landscape_area"), near(9));
+  EXPECT_THAT(feature(diagrams, "h1_betti_location"), near(0));
 }
 
 }  // namespace
