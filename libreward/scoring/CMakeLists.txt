@@ -8,7 +8,7 @@ file(READ ${PROJECT_SOURCE_DIR}/configs/default.yaml DEFAULT_YAML)
 configure_file(default_yaml.h.in scoring/default_yaml.h @ONLY)
 
 libreward_stage(scoring
-  SOURCES best_alignment.cpp config.cpp details.cpp disk_cache.cpp embedder.cpp formula.cpp geometry.cpp memory_cache.cpp reading.cpp
+  SOURCES best_alignment.cpp config.cpp details.cpp disk_cache.cpp embedder.cpp formula.cpp geometry.cpp gold_text.cpp memory_cache.cpp reading.cpp
           scorer.cpp workers.cpp
   USES reward_text reward_encoder reward_topology reward_alignment Boost::headers SQLite::SQLite3
        $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> Threads::Threads)

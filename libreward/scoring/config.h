@@ -45,5 +45,7 @@ Config default_config();
 // Keys that are left out keep their default. Errors name `source_name`, the line and the cause.
 Config parse_config(std::string_view yaml, const std::string& source_name);
 Config load_config(const std::filesystem::path& path);
+// Every setting that affects rewards, in a fixed order and with all its bits.
+std::string config_yaml(Config config);
 
 }  // namespace libreward
