@@ -42,35 +42,45 @@ def cosine_distances(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return distances
 
 
-class BettiShape(NamedTuple):
-    width: float = 0.0
-    spread: float = 0.0
+def diagrams(distances: np.ndarray) -> list[np.ndarray]:
+    """H0 and H1, without bars of length 0."""
+    if len(distances) < 2:
+        return [np.tile([0, np.inf], (len(distances), 1)), np.empty((0, 2))]
+    return [bars[bars[:, 1] > bars[:, 0]] for bars in ripser(distances, distance_matrix=True)["dgms"]]
 
 
-def betti_shape(bars: np.ndarray) -> BettiShape:
+def betti_numbers(bars: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    born, dead = (np.searchsorted(np.sort(ends), scales, side="right") for ends in bars.T)
+    return born - dead
+
+
+def betti_shape(bars: np.ndarray) -> dict[str, float]:
     """Of the exact Betti curve, from the first birth to the last finite death, scaled to [0, 1]."""
     knots = np.unique(bars[np.isfinite(bars)])
     if len(knots) < 2:
-        return BettiShape()
-    born, dead = (np.searchsorted(np.sort(ends), knots[:-1], side="right") for ends in bars.T)
-    height = born - dead
+        return {}
+    height = betti_numbers(bars, knots[:-1])
     scaled = (knots - knots[0]) / (knots[-1] - knots[0])
     left, right = scaled[:-1], scaled[1:]
     high = height >= height.max() / 2
     mass, first, second = (height @ (right**power - left**power) / power for power in (1, 2, 3))
-    return BettiShape(right[high][-1] - left[high][0], math.sqrt(second / mass - (first / mass) ** 2))
+    return {
+        "betti_peak": height.max(),
+        "betti_location": left[height.argmax()],
+        "betti_width": right[high][-1] - left[high][0],
+        "betti_centroid": first / mass,
+        "betti_spread": math.sqrt(second / mass - (first / mass) ** 2),
+    }
 
 
 def features(distances: np.ndarray) -> dict[str, float]:
     """The members of clusters 2, 3, 12 and 16; 0 where a diagram leaves one undefined."""
-    h0 = h1 = np.empty((0, 2))
-    if len(distances) > 1:
-        h0, h1 = (bars[bars[:, 1] > bars[:, 0]] for bars in ripser(distances, distance_matrix=True)["dgms"])
+    h0, h1 = diagrams(distances)
     h0_shape = betti_shape(h0)
     return {
-        "h0_betti_spread": h0_shape.spread,
-        "h0_betti_width": h0_shape.width,
-        "h1_betti_width": betti_shape(h1).width,
+        "h0_betti_spread": h0_shape.get("betti_spread", 0),
+        "h0_betti_width": h0_shape.get("betti_width", 0),
+        "h1_betti_width": betti_shape(h1).get("betti_width", 0),
         "h1_max_birth": h1[:, 0].max(initial=0),
         "h1_max_death": h1[:, 1].max(initial=0),
     }
@@ -130,14 +140,15 @@ def align_locally(similarities: np.ndarray, gap: float = 0.0) -> Alignment:
 
 class Analysis(NamedTuple):
     steps: list[str]
-    features: dict[str, float]
+    vectors: np.ndarray
+    distances: np.ndarray
     alignment: Alignment
 
 
 def analyse(model: SentenceTransformer, trace: str, solutions: Sequence[str]) -> Analysis:
-    """A trace's features, and its global alignment with the gold solution that it matches best."""
+    """A trace's geometry, and its global alignment with the gold solution that it matches best."""
     steps = segment(trace)
     vectors, labels = embed(model, steps)
     alignments = (align_globally(vectors @ embed(model, segment(gold))[0].T) for gold in solutions)
     best = max(alignments, key=lambda alignment: alignment.score, default=Alignment())
-    return Analysis(steps, features(cosine_distances(vectors, labels)), best)
+    return Analysis(steps, vectors, cosine_distances(vectors, labels), best)

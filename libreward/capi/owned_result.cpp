@@ -1,13 +1,20 @@
 #include "capi/owned_result.h"
 
+#include "scoring/details.h"
+
 namespace libreward {
+namespace {
+
+reward_value named(std::string_view literal, double value) {
+  return {literal.data(), value};  // NOLINT(bugprone-suspicious-stringview-data-usage): it ends in a NUL.
+}
+
+}  // namespace
 
 OwnedResult::OwnedResult(const Result& result) : reward_result{} {
-  // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): names are literals, so they end in a NUL.
-  for (const Term& feature : result.features) features_.push_back({feature.name.data(), feature.value});
-  for (const Term& term : result.terms) terms_.push_back({term.name.data(), term.value});
-  for (const Flag& flag : result.flags) flags_.push_back({flag.name.data(), flag.raised ? 1.0 : 0.0});
-  // NOLINTEND(bugprone-suspicious-stringview-data-usage)
+  for (const Term& feature : result.features) features_.push_back(named(feature.name, feature.value));
+  for (const Term& term : result.terms) terms_.push_back(named(term.name, term.value));
+  for (const Flag& flag : result.flags) flags_.push_back(named(flag.name, flag.raised ? 1 : 0));
   for (const StepReward& step : result.steps) steps_.push_back({step.start, step.end, step.reward});
 
   static_cast<reward_result&>(*this) = {
@@ -23,8 +30,36 @@ OwnedResult::OwnedResult(const Result& result) : reward_result{} {
       .flag_count = flags_.size(),
       .steps = steps_.data(),
       .step_count = steps_.size(),
-      .details = nullptr,
+      .details = result.details ? keep(*result.details) : nullptr,
   };
+}
+
+const reward_details* OwnedResult::keep(const Details& details) {
+  for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
+    topology_.push_back(named(all_feature_names[i], details.topology[i].value_or(0)));
+  }
+  for (std::size_t i = 0; i < graph_feature_names.size(); ++i) {
+    graph_.push_back(named(graph_feature_names[i], details.graph[i]));
+  }
+  for (const auto [birth, death] : details.diagrams.h0) h0_.push_back({birth, death});
+  for (const auto [birth, death] : details.diagrams.h1) h1_.push_back({birth, death});
+  for (const auto& [step, gold_step] : details.alignment.pairs) {
+    pairs_.push_back({step, gold_step, details.similarity(step, gold_step)});
+  }
+  details_ = {
+      .struct_size = sizeof(reward_details),
+      .topology = topology_.data(),
+      .topology_count = topology_.size(),
+      .graph = graph_.data(),
+      .graph_count = graph_.size(),
+      .h0 = h0_.data(),
+      .h0_count = h0_.size(),
+      .h1 = h1_.data(),
+      .h1_count = h1_.size(),
+      .pairs = pairs_.data(),
+      .pair_count = pairs_.size(),
+  };
+  return &details_;
 }
 
 }  // namespace libreward

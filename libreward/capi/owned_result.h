@@ -16,10 +16,17 @@ class OwnedResult : public reward_result {
   OwnedResult& operator=(const OwnedResult&) = delete;
 
  private:
+  const reward_details* keep(const Details& details);
+
   std::vector<reward_value> features_;
   std::vector<reward_value> terms_;
   std::vector<reward_value> flags_;
   std::vector<reward_step> steps_;
+
+  reward_details details_{};
+  std::vector<reward_value> topology_, graph_;
+  std::vector<reward_bar> h0_, h1_;
+  std::vector<reward_pair> pairs_;
 };
 
 }  // namespace libreward

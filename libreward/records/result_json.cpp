@@ -1,13 +1,18 @@
 #include "records/result_json.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "scoring/details.h"
 #include "text/utf8.h"
 
 namespace libreward {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+// Real rollouts have under a tenth of this; a policy that loops could otherwise cost gigabytes.
+constexpr std::size_t max_written_similarities = std::size_t{1} << 21;
 
 Json by_name(const auto& entries) {
   Json object = Json::object();
@@ -26,6 +31,48 @@ Json step_rewards(std::string_view trace, const std::vector<StepReward>& steps) 
   return list;
 }
 
+// The serializer writes an infinite death as null.
+Json bars_json(const std::vector<Bar>& bars) {
+  Json list = Json::array();
+  for (const auto [birth, death] : bars) list.push_back({birth, death});
+  return list;
+}
+
+// Rounded, since they are most of the text and serve for pictures.
+Json similarity_rows(const Details& details) {
+  if (details.similarities.size() > max_written_similarities) return nullptr;
+  Json rows = Json::array();
+  for (std::size_t i = 0; i < details.similarities.size(); ++i) {
+    if (i % details.gold_steps.size() == 0) rows.emplace_back();
+    rows.back().push_back(std::round(details.similarities[i] * 1e3) / 1e3);
+  }
+  return rows;
+}
+
+Json details_json(std::string_view trace, const Details& details) {
+  Json topology;
+  for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
+    topology[std::string(all_feature_names[i])] = details.topology[i].value_or(0);
+  }
+  Json graph;
+  for (std::size_t i = 0; i < graph_feature_names.size(); ++i) {
+    graph[std::string(graph_feature_names[i])] = details.graph[i];
+  }
+  Json pairs = Json::array();
+  for (const auto& [step, gold_step] : details.alignment.pairs) {
+    pairs.push_back(
+        {{"step", step}, {"gold_step", gold_step}, {"similarity", details.similarity(step, gold_step)}});
+  }
+  return {{"topology", std::move(topology)},
+          {"graph", std::move(graph)},
+          {"h0", bars_json(details.diagrams.h0)},
+          {"h1", bars_json(details.diagrams.h1)},
+          {"pairs", std::move(pairs)},
+          {"trace", trace},
+          {"gold_steps", details.gold_steps},
+          {"similarities", similarity_rows(details)}};
+}
+
 }  // namespace
 
 std::string result_json(const ScoredRecord& scored, bool with_step_rewards) {
@@ -40,6 +87,7 @@ std::string result_json(const ScoredRecord& scored, bool with_step_rewards) {
       {"flags", by_name(result.flags)},
   };
   if (with_step_rewards) object["step_rewards"] = step_rewards(scored.trace, result.steps);
+  if (result.details) object["details"] = details_json(scored.trace, *result.details);
   return object.dump() + '\n';
 }
 

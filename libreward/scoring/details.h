@@ -7,16 +7,23 @@
 
 #include "scoring/best_alignment.h"
 #include "scoring/rollout.h"
-#include "topology/persistence.h"
+#include "study/graph/features.h"
+#include "topology/features.h"
 
 namespace libreward {
 
 // What the reward does not need, for studies and pictures.
 struct Details {
+  AllFeatures topology;
+  GraphFeatures graph{};
   Diagrams diagrams;
-  std::vector<std::string> gold_steps;
+  std::vector<std::string> gold_steps;  // Of the best solution.
   std::vector<float> similarities;  // A row for each step of the trace, a column for each of `gold_steps`.
   Alignment alignment;
+
+  float similarity(std::size_t step, std::size_t gold_step) const {
+    return similarities[step * gold_steps.size() + gold_step];
+  }
 };
 
 // `vectors` are those of Reading::points.

@@ -56,19 +56,22 @@ double moment(std::span<const Plateau> curve, int order, double origin) {
 
 }  // namespace
 
-BettiShape betti_shape(std::span<const Bar> bars) {
-  float last_birth = 0;
+float last_finite_death(std::span<const Bar> bars) {
   float last_death = 0;
   for (const Bar& bar : bars) {
-    last_birth = std::max(last_birth, bar.birth);
     if (std::isfinite(bar.death)) last_death = std::max(last_death, bar.death);
   }
+  return last_death;
+}
+
+BettiShape betti_shape(std::span<const Bar> bars) {
+  const float last_death = last_finite_death(bars);
   if (last_death == 0) return {};
   const std::vector<Plateau> curve = betti_curve(bars, last_death);
   const Plateau& first_peak = *std::ranges::max_element(curve, {}, &Plateau::alive);
   const double area = moment(curve, 0, 0);
   const double centroid = moment(curve, 1, 0) / area;
-  return {.max_birth = last_birth,
+  return {.max_birth = std::ranges::max(bars, {}, &Bar::birth).birth,
           .max_death = last_death,
           .peak = first_peak.alive,
           .location = first_peak.start,

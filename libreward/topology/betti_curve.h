@@ -14,6 +14,9 @@ struct BettiShape {
   std::optional<double> location, width, centroid, spread;  // With that range scaled to [0, 1].
 };
 
+// 0 without a finite bar.
+float last_finite_death(std::span<const Bar> bars);
+
 // All undefined without a finite bar.
 BettiShape betti_shape(std::span<const Bar> bars);
 

@@ -18,9 +18,9 @@ void probe_persistence(const float* distances, std::size_t points, libreward::Ba
   if (h0.size() + h1.size() <= capacity) std::ranges::copy(h1, std::ranges::copy(h0, bars).out);
 }
 
-// An undefined feature is NaN.
+// All 28. An undefined feature is NaN.
 void probe_features(const float* distances, std::size_t points, double* features) {
   const auto diagrams = libreward::rips_persistence({distances, points * points}, points);
-  for (const auto& feature : libreward::shape_features(diagrams)) *features++ = feature.value_or(NAN);
+  for (const auto& feature : libreward::all_features(diagrams)) *features++ = feature.value_or(NAN);
 }
 }

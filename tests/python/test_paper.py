@@ -6,7 +6,9 @@ import random
 import numpy as np
 import pytest
 import reference
+import reference_study
 import yaml
+from reference_features import table_2
 from support import MODEL, ROOT, Record, needs_data, rollouts, sentence_transformer
 
 import libreward
@@ -49,12 +51,18 @@ def scorer() -> libreward.Scorer:
 
 
 def assert_matches_reference(scorer: libreward.Scorer, rollout: Record) -> None:
-    (result,) = scorer.score([rollout])
-    steps, features, alignment = reference.analyse(
+    (result,) = scorer.score([rollout], details=True)
+    steps, vectors, distances, alignment = reference.analyse(
         sentence_transformer(), rollout["trace"], rollout["solutions"]
     )
     assert result["steps"] == len(steps)
+    features = reference.features(distances)
     assert {name: result["features"][name] for name in features} == pytest.approx(features, abs=1e-4)
+    details = result["details"]
+    assert details["topology"] == pytest.approx(table_2(reference.diagrams(distances)), abs=1e-4, rel=1e-4)
+    if len(steps) <= reference_study.MAX_NODES:  # Beyond that, rounding can send k-means another way.
+        assert details["graph"] == pytest.approx(reference_study.graph_features(vectors), abs=1e-4, rel=1e-4)
+    assert len(details["pairs"]) == len(alignment.pairs)
     assert result["alignment"]["score"] == pytest.approx(alignment.score, abs=1e-5)
     assert result["alignment"]["coverage"] == pytest.approx(alignment.coverage)
 
@@ -76,12 +84,15 @@ def test_the_reference_on_a_square() -> None:
     """Four components merge at 1, and one loop lives from 1 to the diagonal."""
     diagonal = math.sqrt(2)
     distances = np.array([np.roll([0, 1, diagonal, 1], shift) for shift in range(4)])
-    assert reference.features(distances) == pytest.approx(
-        {
-            "h0_betti_spread": math.sqrt(1 / 12),
-            "h0_betti_width": 1,
-            "h1_betti_width": 1,
-            "h1_max_birth": 1,
-            "h1_max_death": diagonal,
-        }
-    )
+    expected = {
+        "h0_betti_spread": math.sqrt(1 / 12),
+        "h0_betti_width": 1,
+        "h1_betti_width": 1,
+        "h1_max_birth": 1,
+        "h1_max_death": diagonal,
+        "h0_mean_life": 3 / 4,
+        "h0_entropy": math.log(3),
+        "h1_landscape_area": (diagonal - 1) ** 2 / 4,
+    }
+    features = table_2(reference.diagrams(distances))
+    assert {name: features[name] for name in expected} == pytest.approx(expected)

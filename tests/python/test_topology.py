@@ -12,6 +12,7 @@ from ripser import ripser
 
 import reference
 from bench.persistence import OURS, comparable, diagrams, seconds_per_implementation
+from reference_features import table_2
 from support import ROOT, needs_data, probe, rollouts, sentence_transformer
 
 DIMENSIONS = 768
@@ -43,7 +44,7 @@ def real_distances(name: str, steps: int) -> np.ndarray:
 
 
 def features(distances: np.ndarray) -> np.ndarray:
-    values = np.empty(5)
+    values = np.empty(28)
     probe("topology").probe_features(distances.ctypes, ctypes.c_size_t(len(distances)), values.ctypes)
     return values
 
@@ -52,8 +53,8 @@ def assert_matches_references(distances: np.ndarray) -> None:
     ours = diagrams(distances)
     assert not ours.subsampled
     assert [ours.h0.tolist(), ours.h1.tolist()] == comparable(ripser(distances, distance_matrix=True)["dgms"])
-    expected = list(reference.features(distances).values())
-    assert np.nan_to_num(features(distances)) == pytest.approx(expected, abs=1e-9)
+    expected = list(table_2(reference.diagrams(distances)).values())
+    assert np.nan_to_num(features(distances)) == pytest.approx(expected, abs=1e-9, rel=1e-9)
 
 
 @needs_data
