@@ -7,7 +7,9 @@ import ctypes
 import functools
 import json
 import os
+import time
 import weakref
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +20,9 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("LIBREWARD_BUILD", ROOT / "build"))
 DATA = Path(os.environ.get("LIBREWARD_DATA", ROOT.parent / "shared" / "data"))
 MODEL = os.environ.get("LIBREWARD_TEST_MODEL", "sentence-transformers/all-mpnet-base-v2")
+
+# TRL, among others, would report each test run to its makers.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 Record = dict[str, Any]
 
@@ -53,6 +58,18 @@ def sentence_transformer() -> SentenceTransformer:
 def read_jsonl(path: Path) -> list[Record]:
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines if line.strip()]
+
+
+def write_jsonl(path: Path, records: list[Record]) -> Path:
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def wait_until(condition: Callable[[], object], seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.02)
 
 
 def join_gold(rollouts_file: Path, *gold_files: Path) -> list[Record]:

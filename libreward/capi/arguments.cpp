@@ -1,5 +1,7 @@
 #include "capi/arguments.h"
 
+#include <sstream>
+
 namespace libreward {
 namespace {
 
@@ -57,6 +59,19 @@ ScorerOptions read_scorer_options(const reward_scorer_options* options) {
   if (options->device != nullptr) read.device = options->device;
   if (options->cache_folder != nullptr) read.cache_folder = options->cache_folder;
   return read;
+}
+
+Preparer make_preparer(const reward_preparer_options* options) {
+  check_size(*required(options, "options"), "options");
+  const bool gold_free = options->gold_free != 0;
+  if (options->gold_name == nullptr) return {std::nullopt, gold_free};
+  std::vector<std::string> assignments;
+  for (std::size_t i = 0; i < options->field_count; ++i) {
+    assignments.emplace_back(required(required(options->fields, "options.fields")[i], "a field"));
+  }
+  std::stringbuf input(std::string(read_text(options->gold, "options.gold")), std::ios::in);
+  RecordReader reader(input, options->gold_name, std::make_shared<FieldMap>(assignments));
+  return {GoldTable(reader, gold_free ? Solutions::optional : Solutions::required), gold_free};
 }
 
 CallOptions read_call_options(const reward_call_options* options) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "error.h"
+#include "records/preparer.h"
 #include "scoring/scorer.h"
 
 // Checks what a C caller passed and turns it into the library's types. `name` is for the message.
@@ -27,6 +28,7 @@ T*& output(T** pointer, const std::string& name) {
 std::string_view read_text(reward_text text, const std::string& name);
 Rollout rollout_at(const reward_rollout* rollouts, std::size_t index, bool wants_details);
 ScorerOptions read_scorer_options(const reward_scorer_options* options);
+Preparer make_preparer(const reward_preparer_options* options);
 
 struct CallOptions {
   Scorer::StopRequested stop_requested;

@@ -1,6 +1,7 @@
 #include <libreward/reward.h>
 
 #include <algorithm>
+#include <iomanip>
 #include <memory>
 #include <sstream>
 
@@ -12,12 +13,35 @@
 using namespace libreward;
 
 // NOLINTBEGIN(readability-identifier-naming): the C header names these.
-struct reward_config : Config {};
+struct reward_config : Config {
+  std::string yaml = config_yaml(*this);
+};
+
+struct reward_preparer : Preparer {};
 
 struct reward_scorer : Scorer {
   using Scorer::Scorer;
 };
 // NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+// The records of a caller's text.
+struct TextInput {
+  TextInput(reward_text text, const std::string& name)
+      : buffer(std::string(read_text(text, name)), std::ios::in) {}
+
+  std::stringbuf buffer;
+  RecordReader records{buffer, "rollouts"};
+};
+
+char* copy_for_caller(const std::string& text) {
+  char* copy = new char[text.size() + 1];
+  std::copy_n(text.c_str(), text.size() + 1, copy);
+  return copy;
+}
+
+}  // namespace
 
 const char* reward_version() { return LIBREWARD_VERSION; }
 
@@ -39,6 +63,23 @@ reward_status reward_config_load(const char* path, reward_config** config) {
 
 const char* reward_config_model(const reward_config* config) {
   return config != nullptr ? config->model.c_str() : nullptr;
+}
+
+const char* reward_config_yaml(const reward_config* config) {
+  return config != nullptr ? config->yaml.c_str() : nullptr;
+}
+
+reward_status reward_config_with_weight(const reward_config* config, double process_weight,
+                                        reward_config** copy) {
+  return guard([&] {
+    reward_config*& made = output(copy, "copy");
+    Config changed = *required(config, "config");
+    // Through the parser, which knows the range.
+    std::ostringstream setting;
+    setting << "process_weight: " << std::setprecision(17) << process_weight;
+    changed.process_weight = parse_config(setting.str(), "weight").process_weight;
+    made = new reward_config{changed};
+  });
 }
 
 void reward_config_destroy(reward_config* config) { delete config; }
@@ -95,16 +136,37 @@ reward_status reward_scorer_score_json(const reward_scorer* scorer, reward_text 
   return guard([&] {
     char*& made = output(results, "results");
     const CallOptions call = read_call_options(options);
-    std::stringbuf input(std::string(read_text(rollouts, "rollouts")), std::ios::in);
-    RecordReader reader(input, "rollouts");
+    TextInput input(rollouts, "rollouts");
     std::string lines;
     score_records(
-        *required(scorer, "scorer"), reader, nullptr, call.details,
+        *required(scorer, "scorer"), input.records, nullptr, call.details,
         [&](const ScoredRecord& scored) { lines += result_json(scored, call.json_step_rewards); },
         call.stop_requested);
-    made = new char[lines.size() + 1];
-    std::copy_n(lines.c_str(), lines.size() + 1, made);
+    made = copy_for_caller(lines);
   });
 }
 
 void reward_json_destroy(char* results) { delete[] results; }
+
+reward_status reward_preparer_create(const reward_preparer_options* options, reward_preparer** preparer) {
+  return guard([&] {
+    reward_preparer*& made = output(preparer, "preparer");
+    made = new reward_preparer{make_preparer(options)};
+  });
+}
+
+void reward_preparer_destroy(reward_preparer* preparer) { delete preparer; }
+
+reward_status reward_preparer_prepare_json(const reward_preparer* preparer, reward_text requests, int judge,
+                                           char** rollouts) {
+  return guard([&] {
+    char*& made = output(rollouts, "rollouts");
+    required(preparer, "preparer");
+    TextInput input(requests, "requests");
+    std::string lines;
+    while (const std::optional<Record> request = input.records.next()) {
+      lines += preparer->prepare(*request, judge != 0);
+    }
+    made = copy_for_caller(lines);
+  });
+}

@@ -10,8 +10,8 @@ endforeach()
 configure_file(command_list.h.in cli/command_list.h @ONLY)
 
 add_executable(reward_program ${commands}
-  common_options.cpp input_file.cpp main.cpp output_file.cpp progress_bar.cpp result_table.cpp
-  terminal.cpp)
+  common_options.cpp input_file.cpp main.cpp output_file.cpp progress_bar.cpp python_module.cpp
+  result_table.cpp resumable_output.cpp terminal.cpp)
 set_target_properties(reward_program PROPERTIES OUTPUT_NAME reward)
 target_compile_definitions(reward_program PRIVATE LIBREWARD_VERSION="${PROJECT_VERSION}")
 target_include_directories(reward_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -12,7 +12,8 @@ struct Option {
   std::string names;       // "-o,--output"; a name without dashes is a required positional argument.
   std::string value_name;  // "FILE"
   std::string help;
-  std::variant<std::string*, int*, bool*> value;  // A bool is a flag, and an int may not be negative.
+  // A bool is a flag, an int may not be negative, and a vector is an option that may be repeated.
+  std::variant<std::string*, int*, bool*, std::vector<std::string>*> value;
 };
 
 struct Command {

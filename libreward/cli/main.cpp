@@ -29,6 +29,22 @@ void add_option(CLI::App& app, const Option& option, std::string& value) {
       ->check([](const std::string& given) { return given.empty() ? "the value is empty" : ""; });
 }
 
+void add_option(CLI::App& app, const Option& option, std::vector<std::string>& values) {
+  app.add_option(option.names, values, option.help)->type_name(option.value_name)->allow_extra_args(false);
+}
+
+// The entry point that pip installs runs these itself, so they get here only in an install without Python.
+void list_python_commands(CLI::App& app) {
+  for (const auto& [name, summary] :
+       {std::pair("serve", "Answer trainers' requests for rewards over HTTP"),
+        std::pair("generate", "Sample rollouts from a model behind an OpenAI-compatible server"),
+        std::pair("report", "Turn a study into an HTML page")}) {
+    app.add_subcommand(name, summary)->allow_extras()->callback([command = std::string(name)] {
+      throw std::runtime_error(command + " needs the `reward` command that pip installs");
+    });
+  }
+}
+
 int run(int argc, char** argv) {
   CLI::App app("A process reward for reasoning traces.", "reward");
   app.set_version_flag("--version", LIBREWARD_VERSION);
@@ -39,6 +55,7 @@ int run(int argc, char** argv) {
       std::visit([&](auto* value) { add_option(subcommand, option, *value); }, option.value);
     }
   }
+  list_python_commands(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

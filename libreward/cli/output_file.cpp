@@ -1,6 +1,7 @@
 #include "cli/output_file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -16,25 +17,32 @@ namespace {
 namespace fs = std::filesystem;
 
 // Empty where renaming makes no sense. Follows links, so that the rename replaces the file and not the link.
-fs::path partial_path(const std::string& path) {
+fs::path partial_of(const std::string& path) {
   if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) return {};
   return fs::weakly_canonical(path) += ".partial";
 }
 
 }  // namespace
 
-OutputFile::OutputFile(const std::string& path)
-    : name_(path == "-" ? "standard output" : path), partial_(partial_path(path)) {
+OutputFile::OutputFile(const std::string& path, Earlier earlier)
+    : name_(path == "-" ? "standard output" : path), partial_(partial_of(path)) {
   const char* opened = partial_.empty() ? path.c_str() : partial_.c_str();
   descriptor_ =
-      path == "-" ? dup(STDOUT_FILENO) : open(opened, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+      path == "-" ? dup(STDOUT_FILENO) : open(opened, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail();
+  if (partial_.empty()) return;
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw Error(ErrorKind::io, name_ + ": another run is writing it");
+  }
+  if (earlier == Earlier::discard) truncate(0);
 }
 
 OutputFile::~OutputFile() {
+  const bool has_content = !partial_.empty() && lseek(descriptor_, 0, SEEK_END) > 0;
   close(descriptor_);
   if (partial_.empty()) return;
-  if (written_) {
+  if (has_content) {
     std::cerr << "reward: the results so far are in " << printable(partial_.native()) << '\n';
   } else {
     unlink(partial_.c_str());
@@ -45,16 +53,20 @@ bool OutputFile::would_overwrite(const std::string& path, const fs::path& input)
   std::error_code absent;
   return fs::is_regular_file(input, absent) &&
          (fs::equivalent(path == "-" ? "/dev/stdout" : path, input, absent) ||
-          fs::equivalent(partial_path(path), input, absent));
+          fs::equivalent(partial_of(path), input, absent) ||
+          fs::equivalent(partial_of(path) += resume_suffix, input, absent));
 }
 
 bool OutputFile::is_terminal() const { return isatty(descriptor_) != 0; }
+
+void OutputFile::truncate(std::size_t bytes) {
+  if (ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail();
+}
 
 void OutputFile::write(std::string_view text) {
   while (!text.empty()) {
     const ssize_t count = ::write(descriptor_, text.data(), text.size());
     if (count < 0) fail();
-    written_ = true;
     text.remove_prefix(count);
   }
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "records/record_reader.h"
+#include "text/phrase_index.h"
 
 namespace libreward {
 
@@ -17,18 +18,30 @@ struct Gold {
   std::optional<std::string> answer;
 
   bool operator==(const Gold&) const = default;
+
+  // Whether any solution is more than white space.
+  bool has_reference() const;
 };
 
+// A record without a `problem` has its `prompt` for one.
 Gold read_gold(const Record& record);
 
-// A gold file, by id.
+enum class Solutions { required, optional };
+
+// A gold file, by id and by the text of its problems.
 class GoldTable {
  public:
-  // Reads to the end. Fails on a record without an id, and on two that share an id but disagree.
-  explicit GoldTable(RecordReader& reader);
+  // Reads to the end. Fails on a record with neither id nor problem, and on two that share an id but
+  // disagree.
+  explicit GoldTable(RecordReader& reader, Solutions solutions = Solutions::required);
 
-  // The rollout's own gold, with what it lacks taken from the entry for its id. Fails if there is none.
+  // The rollout's own gold, with what it lacks taken from the entry with its id, or else from those whose
+  // problem stands in its problem or prompt. Nothing if there is no such entry.
+  std::optional<Gold> find(const Record& rollout) const;
+  // As find, but fails if there is no entry.
   Gold complete(const Record& rollout) const;
+
+  bool has_references() const;
 
  private:
   struct Entry {
@@ -36,8 +49,13 @@ class GoldTable {
     std::size_t line;
   };
 
+  void add(const Record& record);
+  Gold merged(const std::vector<std::size_t>& same_problem, const Record& rollout) const;
+
   std::string source_;
-  std::unordered_map<std::string, Entry> entries_;
+  std::vector<Entry> entries_;
+  std::unordered_map<std::string, std::size_t> by_id_;
+  PhraseIndex by_problem_;
 };
 
 }  // namespace libreward

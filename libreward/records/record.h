@@ -8,11 +8,18 @@
 
 namespace libreward {
 
+inline constexpr std::size_t max_record_bytes = std::size_t{128} << 20;
+inline constexpr int max_record_depth = 64;
+
+// The start of a user's text, for a message.
+std::string shortened(const std::string& text);
+
 // A line of an input, counted from 1.
 struct Location {
   std::string source;
   std::size_t line = 1;
 
+  std::string text() const { return source + ":" + std::to_string(line); }
   // Throws an argument Error that reads "source:line: cause".
   [[noreturn]] void fail(const std::string& cause) const;
 };
@@ -21,16 +28,23 @@ struct Location {
 // location.
 class Record {
  public:
+  struct Fields;
+
   Record(const std::string& json_text, Location location);
+  Record(std::unique_ptr<Fields> fields, Location location);
   Record(Record&&) noexcept;
   Record& operator=(Record&&) noexcept;
   ~Record();
 
   const Location& location() const { return location_; }
+  Fields& fields() { return *fields_; }
+  const Fields& fields() const { return *fields_; }
 
   // Null counts as present here.
   bool has(const char* field) const;
-  // Says that `field` is missing and what the record has instead.
+  // Whether `field` is missing, and the record has one of the names that public files give it.
+  bool has_under_another_name(const char* field) const;
+  // Says that `field` is missing, what the record has instead, and which --field options would mend that.
   std::string describe_missing(const char* field) const;
 
   std::string text(const char* field) const;
@@ -38,13 +52,12 @@ class Record {
   std::vector<std::string> texts(const char* field) const;
   // Right or wrong, from a Boolean, 1, 0 or -1, quoted or not.
   std::optional<bool> verdict(const char* field) const;
-  // The value for comparing: 7, 7.0 and "7" have the same label.
+  // The value for comparing: 7, 7.0, "7" and [7] have the same label.
   std::optional<std::string> label(const char* field) const;
   // The value for copying into output, as JSON.
   std::string json(const char* field) const;
 
  private:
-  struct Fields;
   std::unique_ptr<Fields> fields_;
   Location location_;
 };

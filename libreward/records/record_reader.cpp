@@ -1,5 +1,6 @@
 #include "records/record_reader.h"
 
+#include <algorithm>
 #include <ios>
 
 #include "error.h"
@@ -11,13 +12,23 @@ constexpr int end_of_input = std::streambuf::traits_type::eof();
 
 }  // namespace
 
-RecordReader::RecordReader(std::streambuf& input, std::string source_name)
-    : input_(input), location_{std::move(source_name)} {}
+RecordReader::RecordReader(std::streambuf& input, std::string source_name, std::shared_ptr<FieldMap> fields)
+    : input_(input), location_{std::move(source_name)}, fields_(std::move(fields)) {}
 
-std::optional<Record> RecordReader::next() try {
-  if (!reach_next_object()) return std::nullopt;
-  Location start = location_;
-  return Record(take_object(), std::move(start));
+std::optional<Record> RecordReader::next(RecordKind kind) try {
+  while (pending_.empty()) {
+    if (!reach_next_object()) {
+      if (fields_ && has_records_ && kind == RecordKind::rollout) fields_->check_used();
+      return std::nullopt;
+    }
+    Location start = location_;
+    pending_ = reshape(Record(take_object(), std::move(start)), kind, fields_.get());
+    std::ranges::reverse(pending_);
+    has_records_ = true;
+  }
+  Record record = std::move(pending_.back());
+  pending_.pop_back();
+  return record;
 } catch (const std::ios_base::failure& failure) {
   throw Error(ErrorKind::io, location_.source + ": cannot read: " + failure.code().message());
 }

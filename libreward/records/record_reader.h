@@ -1,24 +1,23 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <streambuf>
 #include <string>
 
-#include "records/record.h"
+#include "records/reshape.h"
 
 namespace libreward {
-
-inline constexpr std::size_t max_record_bytes = std::size_t{128} << 20;
-inline constexpr int max_record_depth = 64;
 
 // Reads JSON objects one at a time, from JSON Lines or from one JSON array, and never waits for input beyond
 // the end of the object that it returns.
 class RecordReader {
  public:
-  RecordReader(std::streambuf& input, std::string source_name);
+  RecordReader(std::streambuf& input, std::string source_name, std::shared_ptr<FieldMap> fields = nullptr);
 
-  std::optional<Record> next();
+  // Reshaped. The end of the rollouts fails if neither they nor the gold before them had some field's source.
+  std::optional<Record> next(RecordKind kind = RecordKind::rollout);
 
   const std::string& source_name() const { return location_.source; }
   std::size_t bytes_read() const { return bytes_read_; }
@@ -34,6 +33,9 @@ class RecordReader {
 
   std::streambuf& input_;
   Location location_;
+  std::shared_ptr<FieldMap> fields_;
+  std::vector<Record> pending_;  // Made from the latest object, last first.
+  bool has_records_ = false;
   std::size_t bytes_read_ = 0;
   Layout layout_ = Layout::unknown;
 };

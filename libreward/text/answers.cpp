@@ -122,6 +122,12 @@ std::optional<double> numeric_value(std::string_view answer) {
   return parts[1] == "-" ? -value : value;
 }
 
+std::optional<std::string_view> judgeable_part(std::string_view answer) {
+  if (numeric_value(answer)) return answer;
+  const auto stated = final_answer(answer);
+  return stated && numeric_value(*stated) ? stated : std::nullopt;
+}
+
 std::optional<bool> ends_in_answer(std::string_view trace, std::string_view answer) {
   const auto stated = final_answer(trace);
   if (!stated) return false;

@@ -18,6 +18,9 @@ std::optional<std::string_view> final_answer(std::string_view trace);
 // $5, 60^\circ, x = 7, 12 apples.
 std::optional<double> numeric_value(std::string_view answer);
 
+// The number that a gold answer is, or that it ends on if it is a whole solution, as GSM8K's are.
+std::optional<std::string_view> judgeable_part(std::string_view answer);
+
 // Whether the trace's final answer is `answer`; a trace without one is wrong. Nothing if that takes algebra:
 // `answer` is not a number, and the trace states something that is spelled differently.
 std::optional<bool> ends_in_answer(std::string_view trace, std::string_view answer);

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ctypes import POINTER, byref, c_char_p, c_double, c_int64, c_size_t, c_void_p, sizeof
 
 import pytest
-from libreward._capi import CallOptions, ScorerOptions, ShouldCancel, Text, text
+from libreward._capi import CallOptions, PreparerOptions, ScorerOptions, ShouldCancel, Text, text
 from support import BUILD, ROOT
 
 import libreward
@@ -21,7 +21,8 @@ EXPORTS = """
     reward_version reward_error_message reward_config_parse reward_config_load reward_config_model
     reward_config_destroy reward_scorer_create reward_scorer_destroy reward_scorer_device
     reward_scorer_precision reward_scorer_score reward_scorer_score_batch reward_scorer_score_json
-    reward_result_destroy reward_json_destroy
+    reward_result_destroy reward_json_destroy reward_config_yaml reward_config_with_weight
+    reward_preparer_create reward_preparer_destroy reward_preparer_prepare_json
 """
 
 
@@ -58,6 +59,7 @@ class Result(ctypes.Structure):
         ("flag_count", c_size_t),
         ("steps", POINTER(Step)),
         ("step_count", c_size_t),
+        ("details", c_void_p),
     )
 
 
@@ -65,6 +67,7 @@ STRUCTS = {
     "reward_text": Text,
     "reward_scorer_options": ScorerOptions,
     "reward_call_options": CallOptions,
+    "reward_preparer_options": PreparerOptions,
     "reward_rollout": Rollout,
     "reward_value": Value,
     "reward_step": Step,
@@ -87,7 +90,14 @@ def rollout(trace=b"", **members):
 @pytest.fixture(scope="module")
 def c():
     library = ctypes.CDLL(str(LIBRARY))
-    for name in ("version", "error_message", "config_model", "scorer_device", "scorer_precision"):
+    for name in (
+        "version",
+        "error_message",
+        "config_model",
+        "config_yaml",
+        "scorer_device",
+        "scorer_precision",
+    ):
         getattr(library, f"reward_{name}").restype = c_char_p
     return library
 
@@ -224,12 +234,20 @@ def test_null_arguments(c, scorer):
         c.reward_scorer_score_json(None, Text(), None, out),
         c.reward_scorer_score_json(scorer, Text(None, 1), None, out),
         c.reward_scorer_score_json(scorer, Text(), None, None),
+        c.reward_config_with_weight(None, c_double(0), out),
+        c.reward_preparer_create(None, out),
+        c.reward_preparer_create(byref(PreparerOptions()), out),
+        c.reward_preparer_create(
+            byref(PreparerOptions(sizeof(PreparerOptions), b"gold", field_count=1)), out
+        ),
+        c.reward_preparer_prepare_json(None, Text(), 0, out),
     ]
+    assert c.reward_config_yaml(None) is None
     assert statuses == [ARGUMENT] * len(statuses)
     assert (
         c.reward_config_model(None) is c.reward_scorer_device(None) is c.reward_scorer_precision(None) is None
     )
-    for kind in ("config", "scorer", "result", "json"):
+    for kind in ("config", "scorer", "result", "json", "preparer"):
         getattr(c, f"reward_{kind}_destroy")(None)
 
 

@@ -15,7 +15,8 @@ import termios
 from pathlib import Path
 
 import pytest
-from support import BUILD, ROOT, read_jsonl
+from libreward.__main__ import PYTHON_COMMANDS
+from support import BUILD, ROOT, read_jsonl, wait_until
 
 import libreward
 
@@ -125,18 +126,43 @@ def test_error_keeps_the_old_output_and_the_finished_results():
     assert [result["id"] for result in read_jsonl(Path("out.jsonl.partial"))] == ["7"]
 
 
-def test_killed_run_leaves_nothing_under_the_final_name():
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-    run = score(write("in.jsonl", {"trace": ""}), "-o", "out.jsonl", preexec_fn=limit_file_size)
-    assert run.returncode == -signal.SIGXFSZ
+def test_killed_run_leaves_nothing_under_the_final_name_and_resumes():
+    rollouts = [GOLD | {"trace": f"Add {i}. So six."} for i in range(4)]
+    command = [PROGRAM, "score", "-", "-o", "out.jsonl"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as process:
+        print(*map(json.dumps, rollouts[:3]), sep="\n", file=process.stdin, flush=True)
+        checksums = Path("out.jsonl.partial.resume")
+        wait_until(lambda: checksums.exists() and checksums.stat().st_size == 3 * 16)
+        assert "another run is writing it" in failure(write("in.jsonl", *rollouts), "-o", "out.jsonl")
+        process.kill()
     assert not Path("out.jsonl").exists()
+    with open("out.jsonl.partial", "a") as partial:
+        partial.write('{"id": 7, "rew')
+
+    assert "kept 3 results" in score("in.jsonl", "-o", "out.jsonl").stderr
+    assert Path("out.jsonl").read_text() == score("in.jsonl").stdout
+    assert sorted(os.listdir()) == ["in.jsonl", "out.jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("second", "options", "note"),
+    [("Changed.", [], "reward: kept 1 results of an earlier run\n"), ("Second.", ["--steps"], "")],
+)
+def test_resuming_keeps_only_what_this_run_would_write(second, options, note):
+    failure(write("in.jsonl", ROLLOUT, {"trace": "Second."}, "oops"), "-o", "out.jsonl")
+    write("in.jsonl", ROLLOUT, {"trace": second})
+    assert score("in.jsonl", "-o", "out.jsonl", *options).stderr == note
+    assert Path("out.jsonl").read_text() == score("in.jsonl", *options).stdout
 
 
 def test_full_disk_is_an_error():
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+
     assert "/dev/full: cannot write: No space left" in failure(write("in.jsonl", ROLLOUT), "-o", "/dev/full")
+    assert "out.jsonl: cannot write" in failure("in.jsonl", "-o", "out.jsonl", preexec_fn=limit_file_size)
+    assert not Path("out.jsonl").exists()
 
 
 def test_output_never_overwrites_an_input():
@@ -154,7 +180,7 @@ def test_output_never_overwrites_an_input():
     [
         ([GOLD | {"id": 8}], 'in.jsonl:1: id "7" is not in gold.jsonl'),
         ([GOLD, GOLD | {"answer": 5}], "gold.jsonl:2: id 7 is also on line 1"),
-        ([GOLD, {"solutions": []}], "gold.jsonl:2: gold is joined by id, but there is no `id` field"),
+        ([GOLD, {"solutions": []}], "gold.jsonl:2: gold is joined by id or problem, but there is no `id`"),
         ([{"id": 7, "solution": "x"}], "gold.jsonl:1: no `solutions` field; the record has `id`, `solution`"),
         ([], "gold.jsonl: the gold file has no records"),
     ],
@@ -182,6 +208,17 @@ def test_wrong_usage(arguments):
     run = subprocess.run([PROGRAM, *arguments], capture_output=True, stdin=subprocess.DEVNULL)
     assert (run.returncode, run.stdout) == (2, b"")
     assert b"--help" in run.stderr
+
+
+def test_help_lists_the_python_commands_and_a_missing_extra_is_named():
+    listed = subprocess.check_output([ENTRY_POINT, "--help"], text=True)
+    assert all(f"\n  {command} " in listed for command in ("score", "check", *PYTHON_COMMANDS))
+    script = "import sys; sys.modules['uvicorn'] = None; from libreward.__main__ import main; main()"
+    command = [sys.executable, "-c", script, "serve", "--gold-free", "--port", "0"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 1
+    assert "uvicorn is not installed" in run.stderr
+    assert "pip install 'libreward[serve]'" in run.stderr
 
 
 def test_demo_ranks_the_good_rollout_first():

@@ -49,7 +49,7 @@ def shape(value):
 
 def test_result_has_the_documented_keys(scorer):
     [result] = scorer.score([{"id": "x", **ROLLOUT}], steps=True)
-    assert set(result) == set(libreward.Result.__annotations__)
+    assert set(result) == set(libreward.Result.__annotations__) - {"details"}
     assert (result["id"], result["steps"]) == ("x", 2)
     steps = result["step_rewards"]
     assert [ROLLOUT["trace"][step["start"] : step["end"]] for step in steps] == [
@@ -107,6 +107,17 @@ def test_config_errors(tmp_path):
         libreward.Scorer(tmp_path / "absent.yaml")
     with pytest.raises(libreward.ModelError, match="no-model"):
         libreward.Scorer({"model": tmp_path / "no-model"})
+
+
+def test_config_yaml_makes_the_same_scorer_and_its_hash_follows_the_reward(scorer, tmp_path):
+    lighter = libreward.Scorer({"threads": 1}, weight=0.125)
+    (tmp_path / "saved.yaml").write_text(lighter.config_yaml)
+    again = libreward.Scorer(tmp_path / "saved.yaml")
+    assert again.config_hash == lighter.config_hash != scorer.config_hash
+    [alone], [mixed] = scorer.score([ROLLOUT]), again.score([ROLLOUT | {"outcome": 1}])
+    assert mixed["reward"] == pytest.approx(1 + 0.125 * alone["reward"])
+    with pytest.raises(libreward.ConfigError, match="process_weight must be"):
+        libreward.Scorer(weight=1.5)
 
 
 def test_without_a_gpu_auto_is_the_cpu_and_cuda_fails_at_start_up():

@@ -1,5 +1,6 @@
 """Fetching a missing model, from a stand-in for the hub on loopback that serves the real files."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -23,7 +24,7 @@ class Hub(BaseHTTPRequestHandler):
         known = self.path.startswith("/test/model/resolve/")
         self.send_response(200 if known else 404)
         self.send_header("X-Repo-Commit", "a" * 40)
-        self.send_header("ETag", f'"{self.file.name}"')
+        self.send_header("ETag", f'"{hashlib.sha1(self.file.name.encode()).hexdigest()}"')
         self.send_header("Content-Length", str(self.file.stat().st_size if known else 0))
         self.end_headers()
 

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/common_options.h"
 #include "cli/input_file.h"
-#include "cli/output_file.h"
 #include "cli/progress_bar.h"
 #include "cli/result_table.h"
+#include "cli/resumable_output.h"
 #include "cli/terminal.h"
 #include "records/result_json.h"
 
@@ -15,24 +15,29 @@ struct ScoreOptions : CommonOptions {
   bool with_details = false;
 };
 
+std::string settings_of(const Scorer& scorer, const ScoreOptions& options) {
+  const ScorerInfo& info = scorer.info();
+  return LIBREWARD_VERSION + config_yaml(scorer.config()) + info.model_fingerprint + info.device +
+         info.precision + (options.with_steps ? " steps" : "") + (options.with_details ? " details" : "");
+}
+
 void score(const ScoreOptions& options) {
   options.check_paths();
   InputFile input(options.rollouts_path);
   const std::unique_ptr<GoldTable> gold = options.load_gold();
   const Scorer scorer = options.load_scorer(options.config());
 
-  OutputFile output(options.output_path);
+  ResumableOutput output(options.output_path, settings_of(scorer, options));
   ResultTable table(terminal_columns(), options.with_steps);
   ProgressBar progress(scorer.info().device, input.size());
-  score_records(scorer, input.records(), gold.get(), options.with_details, [&](const ScoredRecord& scored) {
-    if (output.is_terminal()) {
-      progress.erase();
-      output.write(table.row(scored));
-    } else {
-      output.write(result_json(scored, options.with_steps));
-    }
+  const auto write = [&](const ScoredRecord& scored) {
+    if (output.is_terminal()) progress.erase();
+    output.write(scored.input_hash,
+                 output.is_terminal() ? table.row(scored) : result_json(scored, options.with_steps));
     progress.advance(scored.input_end);
-  });
+  };
+  score_records(scorer, input.records(), gold.get(), options.with_details, write, {},
+                [&](const Hash& rollout) { return output.keep_line(rollout); });
   output.finish();
 }
 

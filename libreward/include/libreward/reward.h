@@ -63,6 +63,15 @@ REWARD_API reward_status reward_config_load(const char* path, reward_config** co
 /* The config's `model`: a hub name or a path. Lives as long as `config`; null if that is null. */
 REWARD_API const char* reward_config_model(const reward_config* config);
 
+/* All the settings that affect rewards, as YAML in one fixed form, so that its hash names the reward. Lives
+ * as long as `config`; null if that is null. */
+REWARD_API const char* reward_config_yaml(const reward_config* config);
+
+/* A copy of `config` with another `process_weight`. The caller owns `*copy`. Fails with REWARD_ERROR_CONFIG.
+ */
+REWARD_API reward_status reward_config_with_weight(const reward_config* config, double process_weight,
+                                                   reward_config** copy);
+
 /* Accepts null. */
 REWARD_API void reward_config_destroy(reward_config* config);
 
@@ -197,8 +206,37 @@ REWARD_API reward_status reward_scorer_score_batch(const reward_scorer* scorer,
 REWARD_API reward_status reward_scorer_score_json(const reward_scorer* scorer, reward_text rollouts,
                                                   const reward_call_options* options, char** results);
 
-/* Frees what reward_scorer_score_json gave. Accepts null. */
+/* Frees JSON that the library gave. Accepts null. */
 REWARD_API void reward_json_destroy(char* results);
+
+/* ---- From what a trainer has to a rollout ---- */
+
+/* Holds a gold file and needs no model. Constant once made, so threads may share one. */
+typedef struct reward_preparer reward_preparer;
+
+typedef struct reward_preparer_options {
+  size_t struct_size;
+  const char* gold_name;     /* Names the gold file in messages; null if there is none. */
+  reward_text gold;          /* Its contents. */
+  const char* const* fields; /* Where it keeps its fields, each as "solutions=solution". */
+  size_t field_count;
+  int64_t gold_free; /* Nonzero lets a request pass for which no gold is known. */
+} reward_preparer_options;
+
+/* The caller owns `*preparer`. Fails with REWARD_ERROR_ARGUMENT. */
+REWARD_API reward_status reward_preparer_create(const reward_preparer_options* options,
+                                                reward_preparer** preparer);
+
+/* Accepts null. */
+REWARD_API void reward_preparer_destroy(reward_preparer* preparer);
+
+/* Takes JSON rollouts that may have, in place of `trace`, a `response` with chat tokens in it, or a `query`
+ * that starts with their `prompt`. Gives a line for each, fit for reward_scorer_score_json: the bare trace,
+ * its gold, and `correct` where the answer is a number. If `judge` is nonzero, that verdict becomes the
+ * `outcome` of those without one, and an answer that is no number is an error. The caller owns `*rollouts`.
+ * Fails with REWARD_ERROR_ARGUMENT. */
+REWARD_API reward_status reward_preparer_prepare_json(const reward_preparer* preparer, reward_text requests,
+                                                      int judge, char** rollouts);
 
 #ifdef __cplusplus
 }

@@ -9,6 +9,7 @@ from libreward.errors import (
     ModelError,
     OutOfMemoryError,
     RewardError,
+    ServerError,
 )
 from libreward.results import Alignment, Result, StepReward
 from libreward.scorer import Scorer
@@ -25,5 +26,6 @@ __all__ = [
     "Result",
     "RewardError",
     "Scorer",
+    "ServerError",
     "StepReward",
 ]

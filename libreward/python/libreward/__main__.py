@@ -9,19 +9,20 @@ import sys
 from typing import NoReturn
 
 from libreward import _install
-from libreward.errors import InstallError
+from libreward.errors import RewardError
 
 # Each is a module with a `main(arguments)` that returns the exit status.
 PYTHON_COMMANDS = ("generate", "report", "serve")
 
 
 def main() -> NoReturn:
-    """Becomes the native program, which calls back through LIBREWARD_PYTHON if the model needs fetching."""
-    if sys.argv[1:] and sys.argv[1] in PYTHON_COMMANDS:
-        sys.exit(importlib.import_module(f"libreward.{sys.argv[1]}").main(sys.argv[2:]))
+    """Becomes the native program, which calls back through LIBREWARD_PYTHON for a model or Parquet."""
     try:
+        if sys.argv[1:] and (command := sys.argv[1]) in PYTHON_COMMANDS:
+            with _install.needs_extra(command):
+                sys.exit(importlib.import_module(f"libreward.{command}").main(sys.argv[2:]))
         torch = _install.torch_library_folder()
-    except InstallError as error:
+    except (RewardError, OSError) as error:
         sys.exit(f"reward: {error}")
     # torch may be in another site-packages than ours, where the program's RPATH does not lead.
     search_path = os.pathsep.join(filter(None, [str(torch), os.environ.get("LD_LIBRARY_PATH")]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
-from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
 
 from libreward import _install, errors
@@ -32,6 +32,17 @@ class CallOptions(ctypes.Structure):
     )
 
 
+class PreparerOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("gold_name", c_char_p),
+        ("gold", Text),
+        ("fields", POINTER(c_char_p)),
+        ("field_count", c_size_t),
+        ("gold_free", c_int64),
+    )
+
+
 _ERRORS = {
     1: errors.InputError,
     2: errors.ConfigError,
@@ -47,6 +58,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reward_config_parse": (c_int, Text, POINTER(c_void_p)),
     "reward_config_load": (c_int, c_char_p, POINTER(c_void_p)),
     "reward_config_model": (c_char_p, c_void_p),
+    "reward_config_yaml": (c_char_p, c_void_p),
+    "reward_config_with_weight": (c_int, c_void_p, c_double, POINTER(c_void_p)),
     "reward_config_destroy": (None, c_void_p),
     "reward_scorer_create": (c_int, c_void_p, POINTER(ScorerOptions), POINTER(c_void_p)),
     "reward_scorer_destroy": (None, c_void_p),
@@ -54,6 +67,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reward_scorer_precision": (c_char_p, c_void_p),
     "reward_scorer_score_json": (c_int, c_void_p, Text, POINTER(CallOptions), POINTER(c_void_p)),
     "reward_json_destroy": (None, c_void_p),
+    "reward_preparer_create": (c_int, POINTER(PreparerOptions), POINTER(c_void_p)),
+    "reward_preparer_destroy": (None, c_void_p),
+    "reward_preparer_prepare_json": (c_int, c_void_p, Text, c_int, POINTER(c_void_p)),
 }
 
 

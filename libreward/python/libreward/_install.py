@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import json
 import runpy
 import shlex
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from libreward.errors import InstallError
@@ -17,7 +19,10 @@ NATIVE = Path(__file__).parent / "native"
 def torch_library_folder() -> Path:
     """Fails unless the installed torch is the one built against: LibTorch has no stable C++ ABI."""
     if not NATIVE.is_dir():
-        raise InstallError(f"libreward's native library is not built. Run: {_rebuild_command()}")
+        raise InstallError(
+            "libreward's native library is not built, so only adapters with a `url` work. To score here, run "
+            "`make` in a checkout, or install the whole package in place of libreward-client"
+        )
     built_for = (NATIVE / "torch_version.txt").read_text().strip()
     release = built_for.partition("+")[0]
     install_torch = _pip_install(f"torch=={release}")
@@ -34,6 +39,17 @@ def torch_library_folder() -> Path:
             f"{rebuild_advice()}{go_back}"
         )
     return torch / "lib"
+
+
+@contextlib.contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports of packages that only that extra of ours installs."""
+    try:
+        yield
+    except ModuleNotFoundError as missing:
+        # pip takes the installed libreward as it is, and adds what the extra lacks.
+        command = _pip_install(f"libreward[{extra}]")
+        raise InstallError(f"{missing.name} is not installed. Run: {command}") from missing
 
 
 def rebuild_advice() -> str:

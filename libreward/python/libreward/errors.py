@@ -29,5 +29,9 @@ class ForkedError(RewardError):
     """The scorer belongs to the process that this one was forked from."""
 
 
+class ServerError(RewardError):
+    """The server behind a `url` cannot be reached, refuses us, or keeps failing."""
+
+
 class InstallError(RewardError, ImportError):
-    """The native library cannot be used with the installed torch."""
+    """The native library cannot be used with the installed torch, or an extra is missing."""

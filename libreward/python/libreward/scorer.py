@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import json
+import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from libreward import _capi, _json
 from libreward._interrupt import cancel_on_signal
-from libreward.errors import InputError, ModelError
+from libreward.errors import ModelError
 from libreward.results import Result
 
 
@@ -21,6 +21,7 @@ class Scorer:
         config: The path of a YAML file, or the same settings as a dict. Those left out keep their default.
         device: "auto", "cpu", "cuda" or "cuda:N".
         cache: A folder that keeps step vectors between runs.
+        weight: Takes the place of the config's `process_weight`.
     """
 
     def __init__(
@@ -28,12 +29,24 @@ class Scorer:
         config: str | os.PathLike[str] | Mapping[str, Any] | None = None,
         device: str = "auto",
         cache: str | os.PathLike[str] | None = None,
+        weight: float | None = None,
     ) -> None:
         # Absolute paths, because a pickle may be loaded in another working directory.
         config = os.path.abspath(config) if isinstance(config, str | os.PathLike) else dict(config or {})
         cache = None if cache is None else os.path.abspath(cache)
-        self._arguments = (config, device, cache)
-        self._handle = _create_scorer(_read_config(config), str(device), cache)
+        self._arguments = (config, device, cache, weight)
+        self._config = _read_config(config) if weight is None else _with_weight(_read_config(config), weight)
+        self._handle = _create_scorer(self._config, str(device), cache)
+
+    @property
+    def config_yaml(self) -> str:
+        """All the settings that affect rewards, as a config file."""
+        return str(_capi.library().reward_config_yaml(self._config), "utf-8", "replace")
+
+    @property
+    def config_hash(self) -> str:
+        """Names the reward: it changes when any of those settings does."""
+        return hashlib.sha256(self.config_yaml.encode()).hexdigest()[:16]
 
     @property
     def device(self) -> str:
@@ -56,24 +69,18 @@ class Scorer:
             details: Whether to add all of the paper's features, the diagrams and the aligned pairs.
         """
         library = _capi.library()
-        lines = _capi.text(b"\n".join(map(_encode_rollout, rollouts)))
+        lines = _capi.text(_json.encode_lines(rollouts))
         results = _capi.Handle(library.reward_json_destroy)
         with cancel_on_signal() as should_cancel:
             options = _capi.CallOptions(ctypes.sizeof(_capi.CallOptions), should_cancel, None, steps, details)
             _capi.check(library.reward_scorer_score_json(self._handle, lines, options, ctypes.byref(results)))
-        return [json.loads(line) for line in ctypes.string_at(results).splitlines()]
+        return _json.decode_lines(ctypes.string_at(results))
 
     def __reduce__(self) -> tuple[type[Scorer], tuple[object, ...]]:
         return type(self), self._arguments
 
     def __repr__(self) -> str:
         return f"<libreward.Scorer on {self.device} in {self.precision}>"
-
-
-def _encode_rollout(rollout: object) -> bytes:
-    if not isinstance(rollout, Mapping):
-        raise InputError(f"score() takes a list of dicts, but found a {type(rollout).__name__} in it")
-    return _json.encode(rollout)
 
 
 def _read_config(source: str | Mapping[str, Any]) -> _capi.Handle:
@@ -84,6 +91,13 @@ def _read_config(source: str | Mapping[str, Any]) -> _capi.Handle:
     else:  # JSON is YAML.
         _capi.check(library.reward_config_parse(_capi.text(_json.encode(source)), ctypes.byref(config)))
     return config
+
+
+def _with_weight(config: _capi.Handle, weight: float) -> _capi.Handle:
+    library = _capi.library()
+    copy = _capi.Handle(library.reward_config_destroy)
+    _capi.check(library.reward_config_with_weight(config, float(weight), ctypes.byref(copy)))
+    return copy
 
 
 def _create_scorer(config: _capi.Handle, device: str, cache: str | None) -> _capi.Handle:

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace libreward {
+
+// Without the control tokens of chat templates, such as <|im_end|> and </s>, and the role names that follow
+// them. A token between two texts becomes a line end. Think tags stay.
+std::string without_chat_tokens(std::string_view text);
+
+// What follows the prompt in `query`, which is the prompt and the response decoded together. The prompt may
+// have been cut from the left or respelled by the tokenizer. Nothing if its end is not there.
+std::optional<std::string_view> after_prompt(std::string_view query, std::string_view prompt);
+
+}  // namespace libreward
