@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "hash.h"
 #include "study/graph/features.h"
 
 namespace {
@@ -27,6 +28,11 @@ void probe_observe(const char* model, const char* problem, double score, const f
                    std::size_t steps, const double* graph) {
   observations.push_back({model, problem, steps, score, rips_persistence({distances, steps * steps}, steps)});
   std::copy_n(graph, graph_feature_names.size(), observations.back().graph.begin());
+}
+
+// Under which the disk cache keeps a step's vector.
+std::int64_t probe_cache_key(const std::int32_t* tokens, std::size_t count) {
+  return static_cast<std::int64_t>(hash_of(std::span(tokens, count)).low);
 }
 
 // Of what was observed since the last call.

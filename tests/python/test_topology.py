@@ -8,11 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ripser import ripser
-
 import reference
 from bench.persistence import OURS, comparable, diagrams, seconds_per_implementation
 from reference_features import table_2
+from ripser import ripser
 from support import ROOT, needs_data, probe, rollouts, sentence_transformer
 
 DIMENSIONS = 768

@@ -1,0 +1,225 @@
+"""`reward study` and `reward report`, from rollouts to pages."""
+
+import base64
+import json
+import random
+import re
+import subprocess
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from support import BUILD, ROOT, Record, read_jsonl
+
+import libreward
+from libreward import report
+
+EXAMPLES = read_jsonl(ROOT / "examples" / "rollouts.jsonl")
+MARKUP = '</span><script>alert("$x_{")</script>{{ 7 * 7 }}&amp;<!--'
+
+
+class Page(HTMLParser):
+    """What a browser would make of a report."""
+
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.tags: list[tuple[str, dict]] = []
+        self.text = ""
+        self.steps: dict[str, str] = {}
+        self._open_step = None
+        self.feed(html)
+        self.words = " ".join(self.text.split())
+        self.figures = [attributes["src"] for tag, attributes in self.tags if tag == "img"]
+
+    def handle_starttag(self, tag: str, attributes: list) -> None:
+        self.tags.append((tag, dict(attributes)))
+        self._open_step = dict(attributes).get("id")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._open_step = None
+
+    def handle_data(self, data: str) -> None:
+        self.text += data
+        if self._open_step:
+            self.steps[self._open_step] = data
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch) -> None:
+    monkeypatch.chdir(tmp_path)
+
+
+def lines(records: list[Record]) -> str:
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def run_report(records: list[Record], *arguments: str) -> int:
+    Path("input.jsonl").write_text(lines(records))
+    return report.main(["input.jsonl", "-o", "page.html", *arguments])
+
+
+def page_of(records: list[Record], *arguments: str) -> Page:
+    assert run_report(records, *arguments) == 0
+    page = Page(Path("page.html").read_text(encoding="utf-8"))
+    assert "script" not in dict(page.tags)
+    assert all(attributes.get("href", "#").startswith("#") for _, attributes in page.tags)
+    for source in page.figures:
+        figure = ElementTree.fromstring(base64.b64decode(source.removeprefix("data:image/svg+xml;base64,")))
+        assert figure.tag.endswith("svg")
+    return page
+
+
+def run_study(records: list[Record]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [BUILD / "reward", "study", "-"], input=lines(records), capture_output=True, text=True
+    )
+
+
+@pytest.fixture(scope="module")
+def scorer() -> libreward.Scorer:
+    return libreward.Scorer()
+
+
+@pytest.fixture(scope="module")
+def rollouts() -> list[Record]:
+    """Two models on 50 problems, all dealt from the examples' sentences, so that there is little to embed."""
+    sentences = sorted({line for example in EXAMPLES for line in example["trace"].splitlines()})
+    deal = random.Random(0)
+    gold = ["\n".join(deal.sample(sentences, 4)) for _ in range(50)]
+    return [
+        {
+            "model": model,
+            "solutions": [text],
+            "trace": "\n".join(deal.choices(sentences, k=deal.randint(8, 40))),
+        }
+        for text in gold
+        for model in ("plain", MARKUP[:35])
+    ]
+
+
+@pytest.fixture(scope="module")
+def study(rollouts: list[Record]) -> Record:
+    left_out = [
+        {"trace": "No gold."},
+        {"trace": "", "solutions": ["Add."]},
+        {"trace": "Add.", "solutions": ["$"]},
+    ]
+    done = run_study([*rollouts[:5], *left_out, *rollouts[5:]])
+    assert "1 without `solutions` and 2 with an empty trace or solution" in done.stderr
+    return json.loads(done.stdout)
+
+
+def test_a_study_regresses_what_scoring_reports(study: Record, rollouts: list[Record], scorer) -> None:
+    assert (study["pooled"]["rollouts"], study["pooled"]["problems"], study["folds"]) == (100, 50, 10)
+    results = scorer.score(rollouts[::2], details=True)
+    scores = np.array([result["alignment"]["score"] for result in results])
+    (model,) = (model for model in study["models"] if model["name"] == "plain")
+    for group in ("graph", "topology"):
+        design = np.array([[1, *result["details"][group].values()] for result in results])
+        residuals = scores - design @ np.linalg.lstsq(design, scores)[0]
+        assert model["fits"][group]["r2"] == pytest.approx(1 - residuals.var() / scores.var())
+
+
+@pytest.mark.parametrize(
+    ("records", "cause"),
+    [
+        ([{"trace": "No gold."}], "nothing to study"),
+        (
+            [{"trace": "A.", "solutions": ["A."], "model": i} for i in range(101)],
+            ":101: `model` has more than 100",
+        ),
+    ],
+)
+def test_a_study_names_a_mistake(records: list[Record], cause: str) -> None:
+    done = run_study(records)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert cause in done.stderr
+
+
+def test_a_study_page_shows_its_numbers_and_figures(study: Record) -> None:
+    page = page_of([study])
+    assert len(page.figures) == 6  # Three heat maps, the silhouettes and two profiles.
+    assert MARKUP[:35] in page.text
+    assert f"{study['pooled']['fits']['topology']['r2']:.3f}" in page.text
+    for members in study["clusters"]:
+        assert ", ".join(members) in page.text
+    for fits in study["score_regressions"].values():
+        for coefficient in fits["with_length"]["coefficients"].values():
+            error = coefficient["by_problem"]
+            stars = "*" * sum(error["p_value"] < level for level in (0.1, 0.05, 0.01))
+            assert f"{error['standard_error']:,.4f}{stars}" in page.words.split()
+
+
+def test_a_study_of_one_step_still_has_a_page() -> None:
+    page = page_of([json.loads(run_study([{"trace": "One.", "solutions": ["Two."]}]).stdout)])
+    assert "\N{EN DASH}" in page.text
+    assert not re.search(r"\b(nan|None)\b", page.text)
+
+
+def test_a_rollout_is_scored_and_its_text_stays_text(scorer) -> None:
+    rollout = EXAMPLES[0] | {"id": MARKUP, "trace": f"<think>😀 {MARKUP}.\n{EXAMPLES[0]['trace']}</think>"}
+    Path("gold.jsonl").write_text(lines([rollout]))
+    page = page_of(
+        [EXAMPLES[1], {"id": MARKUP, "trace": rollout["trace"]}], "--row", "2", "--gold", "gold.jsonl"
+    )
+    (result,) = scorer.score([rollout], steps=True)
+    assert rollout["trace"] in page.text
+    assert list(page.steps.values()) == [
+        rollout["trace"][step["start"] : step["end"]] for step in result["step_rewards"]
+    ]
+    for name, value in result["terms"].items():
+        assert f"{name} {abs(value):.3f}" in page.words.replace("\N{MINUS SIGN}", "")
+    assert len(page.figures) == 3
+
+
+def test_steps_are_coloured_by_their_reward(scorer) -> None:
+    (result,) = scorer.score([{"trace": "One. Two. Three. Four."}], steps=True, details=True)
+    for step, reward in zip(result["step_rewards"], (0.01, -0.04, 0, 0.9), strict=True):
+        step["reward"] = reward
+    spans = [
+        (attributes["class"], attributes["style"])
+        for _, attributes in page_of([result]).tags
+        if "id" in attributes
+    ]
+    assert spans == [
+        ("gain", "--share: 0.50"),
+        ("loss", "--share: 1.00"),
+        ("gain", "--share: 0.00"),
+        ("gain", "--share: 1.00"),
+    ]
+
+
+def test_a_pair_says_why_one_won(scorer) -> None:
+    loser, winner = scorer.score(
+        [{"id": "x", "trace": ""}, EXAMPLES[0] | {"id": "y"}], steps=True, details=True
+    )
+    loser |= {"reward": 0.04, "terms": {"p": 0.5, "q": 0.1, "r": 0.8, "s": 1}}
+    winner |= {"reward": 0.12, "terms": {"p": 1, "q": 0.3, "r": 0.4, "s": 1}}
+    assert (
+        "B y beats A x, 0.120 against 0.040. "
+        "It is ahead on q (0.300 against 0.100), p (1.000 against 0.500). "
+        "It is behind on r (0.400 against 0.800)."
+    ) in page_of([loser, winner]).words
+
+
+@pytest.mark.parametrize(
+    ("records", "arguments", "cause"),
+    [
+        (EXAMPLES, [], "choose one with --row N"),
+        (EXAMPLES[:2], ["--row", "9"], "has no row 9; it has 2"),
+        ([], [], "has no row 1"),
+        ([{"text": "One."}], [], "no `trace` field; the record has ['text']"),
+        ([{"trace": 7}], [], "could not score input.jsonl:1"),
+        ([{"alignment": {}}], [], "needs reward score --details --steps"),
+        ([{"format": "libreward-study", "version": 2}], [], "version 2, and this release reads 1"),
+        ([{"format": "libreward-study", "version": 1}], [], "a field is missing"),
+        (EXAMPLES[:1], ["-o", "input.jsonl"], "would overwrite the input"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(records, arguments, cause, capsys) -> None:
+    assert run_report(records, *arguments) == 1
+    assert cause in capsys.readouterr().err
+    assert not Path("page.html").exists()
+    assert Path("input.jsonl").read_text() == lines(records)
