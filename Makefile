@@ -37,7 +37,7 @@ test: setup
 	@set -e; for program in build/test_*; do echo $$program; $$program --gtest_brief=1; done
 	$(BIN)/pytest $(ARGS)
 
-test-long: setup
+test-long: setup .venv/test-long.installed .venv/trainers
 	$(BIN)/pytest -m long $(ARGS)
 
 lint: build .venv/lint.installed
@@ -71,6 +71,11 @@ $(BIN)/pip: | system-packages
 .venv/%.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --editable '.[$*]'
 	touch $@
+
+# Apart and without their dependencies, which need a GPU and would replace ours. pytest's path includes it.
+.venv/trainers: tests/trainers.txt | $(BIN)/pip
+	rm -rf $@
+	$(BIN)/python -m pip install --no-deps --target $@ --requirement $<
 
 build/build.ninja: | .venv/test.installed
 	cmake -S . -B build -G Ninja -DLIBREWARD_TESTS=ON -DPython_EXECUTABLE=$(abspath $(BIN)/python)

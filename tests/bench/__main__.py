@@ -13,7 +13,7 @@ import support
 from bench.workload import Workload
 
 GPU_STAGES = ["tokenizer", "encoder", "ceiling", "end_to_end", "threads"]
-STAGES = [*GPU_STAGES, "diagrams", "host", "memory", "growth"]
+STAGES = [*GPU_STAGES, "diagrams", "host", "memory", "growth", "server"]
 
 
 def stage_list(text: str) -> list[str]:

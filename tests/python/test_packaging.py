@@ -11,9 +11,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from serving import APPLES, EXAMPLES, GOLD_FILE, RIGHT, running_server
 from support import BUILD, ROOT
 
-EXAMPLES = ROOT / "examples"
+import libreward
 
 
 def run(*command, **options):
@@ -100,6 +101,47 @@ def check_pip_install(environment, source):
             "$ORIGIN/../../torch/lib"
         ]
     assert "not found" not in run("ldd", native / "reward")
+
+
+def test_client_installs_without_a_compiler_or_torch_and_reaches_a_server(tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", "thin")
+    no_compiler = os.environ | {"CC": "false", "CXX": "false"}
+    install = ["--python", "thin/bin/python", "install", ROOT / "libreward/python"]
+    run(sys.executable, "-m", "pip", *install, env=no_compiler)
+    [site_packages] = tmp_path.glob("thin/lib/*/site-packages")
+    assert {entry.name.partition("-")[0] for entry in site_packages.iterdir()} == {
+        "libreward",
+        "libreward_client",
+    }
+    assert not (site_packages / "libreward/native").exists()
+
+    script = "import sys, libreward.trl, libreward.openrlhf, libreward.dense, libreward.verl as verl\n"
+    script += "print(verl.compute_score('', sys.argv[1], 10, {'id': 'apples'}, url=sys.argv[2])['score'])"
+    with running_server("--gold", GOLD_FILE) as server:
+        score = float(run("thin/bin/python", "-c", script, RIGHT, server.url))
+    assert score == libreward.Scorer().score([APPLES | {"trace": RIGHT, "outcome": 1}])[0]["reward"]
+    local = subprocess.run(
+        ["thin/bin/python", "-c", "import libreward; libreward.Scorer()"], capture_output=True
+    )
+    assert b"only adapters with a `url` work" in local.stderr
+
+
+@pytest.mark.long
+def test_libtorch_example_builds_against_the_installed_library(prefix):
+    torch = Path(sysconfig.get_path("purelib"), "torch")
+    run(
+        "cmake",
+        "-S",
+        EXAMPLES,
+        "-B",
+        ".",
+        "-G",
+        "Ninja",
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+        f"-DTORCH_ROOT={torch}",
+    )
+    run("cmake", "--build", ".")
+    assert run("./example_policy_gradient", "1").startswith("step 0 reward")
 
 
 @pytest.mark.long

@@ -1,0 +1,2 @@
+- name: libreward_dense
+  _target_: libreward.verl_dense.DenseAgentLoop

@@ -1,0 +1,47 @@
+"""What goes to a backend and what comes back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from libreward.results import Result
+
+# As reward_preparer_prepare_json takes it.
+Request = Mapping[str, Any]
+
+
+class Scored(NamedTuple):
+    result: Result
+    outcome: bool | None
+
+    @property
+    def reward(self) -> float:
+        return self.result["reward"]
+
+    @property
+    def accuracy(self) -> float:
+        return float(bool(self.outcome))
+
+    def metrics(self) -> dict[str, float]:
+        """Every number of the result. The names depend on the config alone."""
+        result = self.result
+        groups: dict[str, Mapping[str, Any]] = {
+            "terms": result["terms"],
+            "flags": result["flags"],
+            "alignment": result["alignment"],
+        }
+        named = {
+            f"{group}/{name}": value for group, values in groups.items() for name, value in values.items()
+        }
+        return {
+            f"libreward/{name}": float(value) for name, value in (named | {"steps": result["steps"]}).items()
+        }
+
+
+class Backend(Protocol):
+    def prepare(self, requests: Sequence[Request]) -> list[dict[str, Any]]:
+        """Each as a rollout, with its bare trace and its gold."""
+
+    def score(self, requests: Sequence[Request], judge: bool, steps: bool) -> list[Scored]:
+        """With `judge`, a request without an outcome gets one, and the reward includes it."""

@@ -1,0 +1,76 @@
+"""`reward serve` beside scoring in the caller's process. The clients share the server's cores."""
+
+import contextlib
+import json
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from libreward.training import Reward, Settings
+from serving import post_all, running_server
+from support import Record
+
+from bench.interfaces import warm_scorer
+from bench.timing import print_race, race, rates, seconds_of
+from bench.workload import GROUP_SIZE, SHORT_STEPS, Workload
+
+CONNECTIONS = 512
+LATENCY_GROUPS = 9
+
+
+@contextlib.contextmanager
+def warm_server(workload: Workload, rollouts: list[Record]) -> Iterator[str]:
+    """The URL of a new server, so one with a cold cache."""
+    with TemporaryDirectory() as folder:
+        config = Path(folder, "config.yaml")
+        config.write_text(json.dumps(workload.config()))
+        with running_server("--gold-free", "--config", config, "--device", workload.device) as server:
+            post_all(f"{server.url}/score", [{"rollouts": workload.warm_up(rollouts)}])
+            yield server.url
+
+
+def throughput(workload: Workload) -> None:
+    groups = workload.groups(CONNECTIONS // GROUP_SIZE, SHORT_STEPS)
+    # A file with fewer rollouts is used again, with every step changed so that the cache does not know it.
+    rollouts = [
+        rollout | {"trace": "\n".join(f"{lap} {line}" for line in workload.lines(rollout["trace"]))}
+        for lap in range(CONNECTIONS // len(groups) + 1)
+        for rollout in groups
+    ][:CONNECTIONS]
+    direct, served = [], []
+
+    def in_process() -> float:
+        scorer = warm_scorer(workload, rollouts)
+        return seconds_of(lambda: direct.append(scorer.score(rollouts)))
+
+    def over_http() -> float:
+        bodies = [{"rollouts": [rollout]} for rollout in rollouts]
+        with warm_server(workload, rollouts) as url:
+            return seconds_of(lambda: served.append(post_all(f"{url}/score", bodies)))
+
+    times = race({"in process": in_process, f"{CONNECTIONS} connections": over_http}, workload.rounds)
+    assert [reply["results"][0] for _, reply in served[0]] == direct[0]
+    title = f"Server: {CONNECTIONS} rollouts of {workload.scaled(SHORT_STEPS)} steps, with equal results"
+    print_race(title, times, "in process", **{"rollouts/s": rates(CONNECTIONS, times, 1)})
+
+
+def latency(workload: Workload) -> None:
+    rollouts = workload.groups(2 * LATENCY_GROUPS, SHORT_STEPS)
+    groups = [rollouts[start : start + GROUP_SIZE] for start in range(0, len(rollouts), GROUP_SIZE)]
+    cases = {"one rollout": [group[:1] for group in groups[::2]], f"a group of {GROUP_SIZE}": groups[1::2]}
+    with warm_server(workload, rollouts) as url:
+        client = Reward(Settings(url=url))
+        contenders = {
+            "in process": warm_scorer(workload, rollouts).score,
+            "over HTTP": lambda call: client.score(call, judge=False),
+        }
+        for case, calls in cases.items():
+            turns = [{name: seconds_of(score, call) for name, score in contenders.items()} for call in calls]
+            times = {name: statistics.median(turn[name] for turn in turns) for name in contenders}
+            print_race(f"Server: {case}, median of {len(calls)} calls", times, "in process")
+
+
+def run(workload: Workload) -> None:
+    throughput(workload)
+    latency(workload)

@@ -1,0 +1,238 @@
+"""The trainer adapters, called as the trainers call them."""
+
+import json
+import math
+import multiprocessing
+import os
+import pickle
+import runpy
+import statistics
+import subprocess
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+from libreward.openrlhf import RewardFunction
+from libreward.trl import ProcessReward
+from libreward.verl import compute_score
+from serving import APPLES, EXAMPLES, GOLD_FILE, IDLE, PROMPT, RIGHT, WRONG, openrlhf_body
+from support import BUILD, read_jsonl, write_jsonl
+
+import libreward
+
+EXTRA_INFO = {"question": APPLES["problem"], "solution": APPLES["solutions"][0], "index": 3}
+FIELDS = {"problem": "question", "solutions": "extra_info.solution"}
+DEGENERATE = ["", " \n", "<think></think>", "Six.", "So \\boxed{", "Six.</thi", "ok\ud800bad\0"]
+
+
+@pytest.fixture(scope="module")
+def direct():
+    scorer = libreward.Scorer()
+    return lambda trace, outcome=None: scorer.score([APPLES | {"trace": trace, "outcome": outcome}])[0]
+
+
+@pytest.fixture(scope="module")
+def trl():
+    return ProcessReward(gold=GOLD_FILE)
+
+
+def verl(trace, answer="10", extra_info=EXTRA_INFO, **settings):
+    keywords = {
+        "data_source": "math",
+        "solution_str": trace,
+        "ground_truth": answer,
+        "extra_info": extra_info,
+    }
+    return compute_score(**keywords, **{"fields": FIELDS} | settings)
+
+
+def chat(content, **others):
+    return [{"role": "assistant", "content": content, **others}]
+
+
+def logged_by(reward, completions):
+    logged = {}
+    reward(prompts=[PROMPT] * len(completions), completions=completions, log_metric=logged.__setitem__)
+    return logged
+
+
+def test_trl_takes_plain_and_chat_completions_and_a_named_column(direct):
+    reward = ProcessReward(fields={"solutions": "worked"})
+    rewards = reward(
+        prompts=[APPLES["problem"], [{"role": "user", "content": APPLES["problem"]}], "Any?"],
+        completions=[RIGHT, chat(RIGHT), chat("")],
+        completion_ids=[[1], [2], []],
+        worked=[APPLES["solutions"][0], APPLES["solutions"], None],
+        trainer_state=object(),
+    )
+    assert rewards[:2] == [direct(RIGHT)["reward"]] * 2
+    assert math.isfinite(rewards[2])
+
+
+def test_think_tags_a_closing_tag_and_reasoning_content_score_alike(trl):
+    reasoning, _, content = RIGHT.rpartition(" The")
+    content = "The" + content
+    closed = f"{reasoning}\n</think>\n\n{content}"
+    forms = [
+        "<think>\n" + closed,
+        closed,
+        chat(content, reasoning_content=reasoning),
+        chat(content, thinking=reasoning),
+    ]
+    *rewards, without_reasoning = trl([PROMPT] * 5, [*forms, chat(content)])
+    assert rewards == [rewards[0]] * 4
+    assert rewards[0] > without_reasoning
+
+
+def test_trl_logs_each_term_under_the_same_names_for_any_batch(trl, direct):
+    normal, degenerate = logged_by(trl, [RIGHT, IDLE]), logged_by(trl, [*DEGENERATE, chat(None), []])
+    assert list(normal) == list(degenerate) == list(logged_by(trl, [""]))
+    assert all(map(math.isfinite, degenerate.values()))
+    for name, value in direct(RIGHT)["terms"].items():
+        assert normal[f"libreward/terms/{name}"] == pytest.approx((value + direct(IDLE)["terms"][name]) / 2)
+
+
+def test_identical_rollouts_get_identical_bits_and_distinct_ones_a_spread(trl):
+    distinct = [RIGHT, WRONG, IDLE, RIGHT[:42], RIGHT[42:], "Twelve.", "Add 3 and 4.", APPLES["problem"]]
+    twins = {trl([PROMPT] * (i + 1), [*distinct[:i], RIGHT + " Done."])[-1] for i in range(8)}
+    assert len(twins) == 1
+    assert statistics.stdev(trl([PROMPT] * 8, distinct)) > 0.01
+
+
+def test_pickles_before_and_after_use_and_loads_in_the_child(trl):
+    unused = pickle.dumps(ProcessReward(gold=GOLD_FILE))
+    expected = trl([PROMPT], [RIGHT])
+    assert pickle.dumps(trl) == unused
+    assert pickle.loads(unused).__name__ == "process_reward"
+    for start in ("spawn", "fork"):
+        with ProcessPoolExecutor(1, multiprocessing.get_context(start)) as pool:
+            assert pool.submit(trl, [PROMPT], [RIGHT]).result(timeout=120) == expected
+
+
+def test_an_adapter_that_was_used_before_a_fork_works_after_it(trl):
+    expected = trl([PROMPT], [RIGHT])
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: os._exit(trl([PROMPT], [RIGHT]) != expected), daemon=True
+    )
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0
+
+
+def test_verl_mixes_in_the_outcome_and_keeps_acc_pure_from_32_threads(direct):
+    with ThreadPoolExecutor(32) as pool:
+        replies = list(pool.map(verl, [RIGHT, WRONG] * 16))
+    expected = [(direct(RIGHT, 1)["reward"], 1), (direct(WRONG, 0)["reward"], 0)]
+    assert [(reply["score"], reply["acc"]) for reply in replies] == expected * 16
+
+
+def test_verl_gets_the_same_keys_and_plain_numbers_on_every_path():
+    replies = [verl(trace) for trace in DEGENERATE] + [
+        verl(RIGHT, extra_info=EXTRA_INFO | {"solution": None})
+    ]
+    for reply in replies:
+        assert list(reply) == list(verl(RIGHT))
+        assert all(type(value) is float and math.isfinite(value) for value in reply.values())
+
+
+def test_verl_takes_the_runs_former_function_as_its_verifier(direct):
+    def former(data_source, solution_str, ground_truth, extra_info):
+        return {"score": 0.3, "acc": solution_str.endswith(f"{ground_truth[0]}.")}
+
+    assert verl(WRONG, "9 or so?", verifier=former)["score"] == direct(WRONG, 1)["reward"]
+    assert verl(RIGHT, "9 or so?", verifier=former)["acc"] == 0
+    with pytest.raises(libreward.InputError, match=r"verifier must return .* not 0\.3"):
+        verl(RIGHT, verifier=lambda **_: 0.3)
+
+
+def test_verl_joins_a_parquet_gold_file_by_id_or_problem(direct, tmp_path):
+    gold = tmp_path / "train.parquet"
+    row = {"question": APPLES["problem"], "extra_info": EXTRA_INFO}
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist([row]), gold)
+    for extra_info in ({"index": 3}, {"question": APPLES["problem"]}):
+        reply = verl(RIGHT, 10, extra_info, gold=gold, fields=FIELDS | {"id": "extra_info.index"})
+        assert reply["score"] == direct(RIGHT, 1)["reward"]
+
+
+def test_a_huge_rollout_holds_up_no_other_caller():
+    huge = "\n".join(f"w{i}" for i in range(5000)) + "\n" + "x" * (1 << 20)
+    with ThreadPoolExecutor(1) as pool:
+        verl("Warm.")
+        started, small_ones = time.monotonic(), 0
+        pending = pool.submit(verl, huge)
+        while not pending.done():
+            small_ones += math.isfinite(verl(f"Small {small_ones}.")["score"])
+            time.sleep(0.1)
+    assert math.isfinite(pending.result()["score"])
+    assert small_ones >= 2
+    assert time.monotonic() - started < 180
+
+
+def test_openrlhf_file_strips_the_prompt_and_joins_by_it(direct):
+    reward_func = runpy.run_path(str(EXAMPLES / "openrlhf/reward_func.py"))["reward_func"]
+    expected = direct(WRONG, 0)["reward"]
+    for label in ("10", 10.0, "", {"id": "apples"}):
+        reply = reward_func(*openrlhf_body(WRONG, label).values())
+        assert (reply["rewards"], reply["scores"]) == (expected, 0)
+    cut_from_the_left = PROMPT[40:] + WRONG
+    reply = reward_func([cut_from_the_left, PROMPT + RIGHT], [PROMPT] * 2, ["10"] * 2)
+    assert (reply["rewards"], reply["scores"]) == ([expected, direct(RIGHT, 1)["reward"]], [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: verl("", "x + 1"), "the answer x + 1 is not a number"),
+        (lambda: verl("", None), "there is no answer"),
+        (
+            lambda: verl(RIGHT, fields={}),
+            "no `solutions` among the trainer's fields (question, solution, index",
+        ),
+        (lambda: verl(RIGHT, fields={"solution": "x"}), "fields has `solution`"),
+        (lambda: ProcessReward()([PROMPT], [RIGHT], solution=["x"]), "fields={'solutions': NAME}"),
+        (lambda: ProcessReward(weight=0), "set the trainer's `reward_weights`"),
+        (lambda: RewardFunction()(*openrlhf_body(RIGHT).values()), "no gold: give a gold file"),
+    ],
+)
+def test_mistakes_are_errors_and_never_a_zero(call, message):
+    with pytest.raises(libreward.RewardError) as error:
+        call()
+    assert message in str(error.value)
+
+
+def test_gold_file_without_solutions_serves_only_if_gold_free_was_asked_for(tmp_path):
+    gold = write_jsonl(tmp_path / "gold.jsonl", [APPLES | {"solutions": [" "]}])
+    arguments = openrlhf_body(RIGHT, "").values()
+    with pytest.raises(libreward.InputError, match="every solution in the gold file is empty"):
+        RewardFunction(gold=gold)(*arguments)
+    assert RewardFunction(gold=gold, gold_free=True)(*arguments)["scores"] == 1
+
+
+def test_weight_0_gives_the_outcome_and_still_logs_and_samples_replay(direct, tmp_path):
+    reward = ProcessReward(outcome=True, weight=0, gold=GOLD_FILE, samples=tmp_path, sample_rate=1)
+    assert reward([PROMPT] * 2, [RIGHT, WRONG]) == [1, 0]
+    logged = logged_by(reward, [RIGHT])
+    assert all(logged[f"libreward/terms/{name}"] == value for name, value in direct(RIGHT)["terms"].items())
+
+    [samples], [config] = tmp_path.glob("*.jsonl"), tmp_path.glob("*.yaml")
+    saved = read_jsonl(samples)
+    assert [(row["correct"], row["config_hash"]) for row in saved] == [(c, config.stem) for c in (1, 0, 1)]
+    replayed = subprocess.check_output([BUILD / "reward", "score", samples, "--config", config])
+    assert [json.loads(line)["reward"] for line in replayed.splitlines()] == [row["reward"] for row in saved]
+
+
+def test_samples_keep_whole_groups_and_a_full_disk_is_a_warning(tmp_path, caplog):
+    reward = ProcessReward(gold_free=True, samples=tmp_path, sample_rate=0.5)
+    prompts = [f"Is {i} odd?" for i in range(24)]
+    for trace in ("Yes.", "No."):
+        reward(prompts, [trace] * len(prompts))
+    [samples] = tmp_path.glob("*.jsonl")
+    ids = [row["id"] for row in read_jsonl(samples)]
+    assert ids == list(dict.fromkeys(ids)) * 2
+    assert 6 <= len(set(ids)) <= 18
+    samples.unlink()
+    samples.symlink_to("/dev/full")
+    assert len(reward(prompts, ["Yes."] * len(prompts))) == len(prompts)
+    assert "No space left" in caplog.text

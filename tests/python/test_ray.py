@@ -1,0 +1,108 @@
+"""A local Ray cluster with two workers, one of which is killed midway."""
+
+import json
+import os
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
+from libreward.trl import ProcessReward
+from serving import APPLES, GOLD_FILE, PROMPT
+
+import libreward
+
+pytestmark = pytest.mark.long
+
+TOKEN = "a-token-for-the-tests"
+TRACES = [f"The bags hold {i} apples.\u2028The answer is {i % 12}." for i in range(48)]
+
+
+@pytest.fixture(scope="module")
+def ray(tmp_path_factory):
+    # Even with usage statistics off, Ray asks cloud metadata servers where it runs, unless this says.
+    home = tmp_path_factory.mktemp("home")
+    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        patch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        # Despite its name, this is what stops Ray from replacing 127.0.0.1 with an outward address.
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        import ray
+
+        assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER, "Ray was imported before this fixture"
+        ray.init(
+            "local",
+            num_cpus=3,
+            include_dashboard=False,
+            object_store_memory=200 << 20,
+            _node_ip_address="127.0.0.1",
+        )
+        assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
+        yield ray
+        ray.shutdown()
+
+
+@pytest.fixture(scope="module")
+def expected():
+    rollouts = [APPLES | {"trace": trace, "outcome": trace.endswith(" 10.")} for trace in TRACES]
+    return libreward.Scorer().score(rollouts)
+
+
+@pytest.fixture
+def fatal_verifier(tmp_path):
+    """Notes each process that calls it, and kills the first one that reaches the middle rollout."""
+    middle = TRACES[len(TRACES) // 2]
+
+    def verify(trace, answer):
+        (tmp_path / f"{os.getpid()}.pid").touch()
+        if trace == middle and not (tmp_path / "killed").exists():
+            (tmp_path / "killed").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return trace.endswith(f" {answer}.")
+
+    yield verify
+    assert (tmp_path / "killed").exists()
+    assert len(list(tmp_path.glob("*.pid"))) >= 2
+
+
+@pytest.mark.parametrize("name", ["rollouts.jsonl", "rollouts.parquet"])
+def test_ray_data_gives_the_results_of_one_process(ray, expected, fatal_verifier, tmp_path, name):
+    from libreward.ray import score_dataset
+
+    rows = [{"id": "apples", "completion": trace} for trace in TRACES]
+    lines = [json.dumps(row, ensure_ascii=False) for row in rows]
+    (tmp_path / "rollouts.jsonl").write_text("\ufeff" + "\r\n\r\n".join(lines))
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "rollouts.parquet")
+    settings = {"gold": GOLD_FILE, "fields": {"trace": "completion"}, "verifier": fatal_verifier}
+    scored = score_dataset(tmp_path / name, workers=2, cpus_per_worker=1, batch_size=4, **settings).take_all()
+    assert [json.loads(row["result"]) for row in scored] == expected
+    assert [row["reward"] for row in scored] == [result["reward"] for result in expected]
+
+
+def test_ray_serve_gives_the_rewards_of_one_process(ray, expected, fatal_verifier):
+    from libreward.ray import deployment
+    from ray import serve
+
+    with pytest.raises(libreward.ConfigError, match="give a token"):
+        deployment(gold=GOLD_FILE)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    serve.start(http_options={"host": "127.0.0.1", "port": port})
+    try:
+        app = deployment(
+            replicas=2, cpus_per_replica=0.5, token=TOKEN, gold=GOLD_FILE, verifier=fatal_verifier
+        )
+        serve.run(app, route_prefix="/reward")
+        reward = ProcessReward(url=f"http://127.0.0.1:{port}/reward/{TOKEN}", outcome=True)
+        with ThreadPoolExecutor(8) as pool:
+            rewards = list(pool.map(lambda trace: reward([PROMPT], [trace])[0], TRACES))
+        assert rewards == [result["reward"] for result in expected]
+        with pytest.raises(libreward.ServerError, match="401"):
+            ProcessReward(url=f"http://127.0.0.1:{port}/reward")([PROMPT], ["x"])
+    finally:
+        serve.shutdown()
