@@ -137,6 +137,11 @@ def test_verl_gets_the_same_keys_and_plain_numbers_on_every_path():
         assert all(type(value) is float and math.isfinite(value) for value in reply.values())
 
 
+def test_verl_warns_if_it_finds_no_problem():
+    with pytest.warns(UserWarning, match=r"set fields\.problem"):
+        verl(RIGHT, extra_info={"solutions": "Ten."}, fields={})
+
+
 def test_verl_takes_the_runs_former_function_as_its_verifier(direct):
     def former(data_source, solution_str, ground_truth, extra_info):
         return {"score": 0.3, "acc": solution_str.endswith(f"{ground_truth[0]}.")}

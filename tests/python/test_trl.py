@@ -22,7 +22,10 @@ from libreward import dense
 
 @pytest.fixture(scope="module")
 def model():
-    return chat_model()
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)  # On a busy machine, OpenMP's threads spend minutes waiting for each other.
+    yield chat_model()
+    torch.set_num_threads(threads)
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -44,6 +45,9 @@ def score_response(
     row = extra_info or {}
     # So that one `fields` serves both the rows and the dataset file as gold.
     request = reward.pick({**row, "extra_info": row}, ("id", "problem", "solutions"))
+    if "problem" not in request and not (prompt or settings.gold or settings.url):
+        advice = "verl passes no prompt, so echoing the problem may be rewarded: set fields.problem or gold"
+        warnings.warn(advice, stacklevel=1)
     request |= {"trace": response, "answer": ground_truth, "prompt": prompt}
     if verifier is not None:
         judged = verifier(

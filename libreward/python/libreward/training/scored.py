@@ -25,18 +25,13 @@ class Scored(NamedTuple):
 
     def metrics(self) -> dict[str, float]:
         """Every number of the result. The names depend on the config alone."""
-        result = self.result
-        groups: dict[str, Mapping[str, Any]] = {
-            "terms": result["terms"],
-            "flags": result["flags"],
-            "alignment": result["alignment"],
-        }
-        named = {
-            f"{group}/{name}": value for group, values in groups.items() for name, value in values.items()
-        }
-        return {
-            f"libreward/{name}": float(value) for name, value in (named | {"steps": result["steps"]}).items()
-        }
+        numbers: dict[str, Any] = {}
+        for key, value in self.result.items():
+            if isinstance(value, Mapping):
+                numbers |= {f"{key}/{name}": number for name, number in value.items()}
+            elif key not in ("id", "reward", "step_rewards"):
+                numbers[key] = value
+        return {f"libreward/{name}": float(n) for name, n in numbers.items() if isinstance(n, int | float)}
 
 
 class Backend(Protocol):
