@@ -15,10 +15,16 @@ alignment:
 formula: progress     # Or paper. docs/reward.md defines both.
 process_weight: 0.5   # With an outcome, the reward is outcome + process_weight * process reward.
 
+exponents: {progress: 0.7, values: 0.8, ending: 1.5}
+mean_alignment: 0.6
 features:
   h0_betti_spread: {mean: 0, deviation: 1}
   h0_betti_width: {mean: 0, deviation: 1}
   h1_betti_width: {mean: 0, deviation: 1}
   h1_max_birth: {mean: 0, deviation: 1}
   h1_max_death: {mean: 0, deviation: 1}
-weights: {c2: 0.010, c3: -0.018, c12: 0.007, c16: -0.004}
+clusters:
+  - {name: c2, features: [h0_betti_spread], weight: 0}
+  - {name: c3, features: [h0_betti_width], weight: 0}
+  - {name: c12, features: [h1_betti_width], weight: 0}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0}

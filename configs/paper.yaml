@@ -7,4 +7,8 @@ alignment: {mode: global, gap: 0}
 
 # The paper defines no reward. This one is its alignment score plus the four terms of its Table 6.
 formula: paper
-weights: {c2: 0.010, c3: -0.018, c12: 0.007, c16: -0.004}
+clusters:
+  - {name: c2, features: [h0_betti_spread], weight: 0.010}
+  - {name: c3, features: [h0_betti_width], weight: -0.018}
+  - {name: c12, features: [h1_betti_width], weight: 0.007}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: -0.004}

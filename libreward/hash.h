@@ -4,7 +4,9 @@
 #include <xxhash.h>
 
 #include <cstdint>
+#include <cstdio>
 #include <span>
+#include <string>
 
 namespace libreward {
 
@@ -24,6 +26,12 @@ template <class T>
 Hash hash_of(std::span<const T> values, std::uint64_t seed = 0) {
   const XXH128_hash_t hash = XXH3_128bits_withSeed(values.data(), values.size_bytes(), seed);
   return {hash.low64, hash.high64};
+}
+
+inline std::string fingerprint_text(const Hash& hash) {
+  char digits[17];
+  std::snprintf(digits, sizeof digits, "%016llx", static_cast<unsigned long long>(hash.low));
+  return digits;
 }
 
 }  // namespace libreward

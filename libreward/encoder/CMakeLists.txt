@@ -9,8 +9,8 @@ file(READ cuda/kernels.cu KERNEL_SOURCE)
 configure_file(cuda/kernel_source.h.in encoder/cuda/kernel_source.h @ONLY)
 
 libreward_stage(encoder
-  SOURCES device.cpp encoder.cpp model_files.cpp mpnet.cpp precision.cpp safetensors.cpp similarity.cpp
-          torchscript.cpp
+  SOURCES device.cpp encoder.cpp model_files.cpp mpnet.cpp packed_engine.cpp precision.cpp safetensors.cpp
+          similarity.cpp torchscript.cpp traced_engine.cpp
           cpu/attention.cpp cpu/backend.cpp cpu/kernels.cpp cpu/packed_linear.cpp cpu/panel_product.cpp
           cuda/backend.cpp cuda/program.cpp
   USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

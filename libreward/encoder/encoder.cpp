@@ -1,14 +1,10 @@
 #include "encoder/encoder.h"
 
-#include <ATen/ops/empty.h>
-#include <ATen/ops/from_blob.h>
 #include <c10/core/InferenceMode.h>
-#include <c10/core/StreamGuard.h>
-#include <c10/core/impl/VirtualGuardImpl.h>
 
-#include <cstring>
+#include <numeric>
 
-#include "encoder/network.h"
+#include "encoder/engine.h"
 #include "error.h"
 
 namespace libreward {
@@ -27,165 +23,48 @@ auto in_torch(Device device, const Work& work) {
   }
 }
 
-// A stream and all the memory that a tile needs, so that encoding allocates none.
-class Lane {
- public:
-  Lane(const Backend& backend, const NetworkShape& shape)
-      : backend_(backend), shape_(shape), stream_(c10::Stream::DEFAULT, backend.options().device()) {
-    const at::TensorOptions options = backend.options();
-    const bool on_gpu = options.device().is_cuda();
-    if (on_gpu) stream_ = c10::impl::VirtualGuardImpl(c10::kCUDA).getStreamFromGlobalPool(options.device());
-    const c10::OptionalStreamGuard guard = enter();
+bool agree(Engine& one, Engine& other) {
+  const std::int32_t tokens[] = {0, 2000, 3000, 4000, 5000, 6000, 7000, 2};
+  const std::span<const float> left = one.encode(0, {{Encoder::Tokens(tokens)}});
+  const std::span<const float> right = other.encode(0, {{Encoder::Tokens(tokens)}});
+  return left.size() == right.size() &&
+         std::inner_product(left.begin(), left.end(), right.begin(), 0.0) > 0.995;
+}
 
-    const std::int64_t max_tokens = backend.tiling().max_rows;
-    const std::int64_t rows = backend.padded_rows(max_tokens) + spare_rows;
-    // Spare rows are multiplied too, so they must hold ordinary numbers.
-    const auto activations = [&](std::int64_t width) {
-      at::Tensor zeros = at::empty({rows * width}, options);
-      // zero_() would start an OpenMP team on the CPU.
-      if (!on_gpu) std::memset(zeros.data_ptr(), 0, zeros.nbytes());
-      return on_gpu ? zeros.zero_() : zeros;
-    };
-    state_ = activations(shape.width);
-    context_ = activations(shape.width);
-    update_ = activations(shape.width);
-    wide_ = activations(std::max(3 * shape.width, shape.hidden_width));
-
-    const auto staged = [&](std::int64_t count, at::ScalarType type) {
-      const at::Tensor host = at::empty({count}, at::TensorOptions(type).pinned_memory(on_gpu));
-      return Staged{host, on_gpu ? at::empty({count}, options.dtype(type)) : host};
-    };
-    // Each step has two tokens or more, and no more query blocks than tokens.
-    layout_ = staged((2 + 1 + 3) * max_tokens, at::kInt);
-    vectors_ = staged(max_tokens / 2 * shape.width, at::kFloat);
+// A traced MPNet gets the packed engine, but only if that computes what the trace does: it may pool
+// otherwise.
+std::unique_ptr<Engine> torchscript_engine(const ModelFiles& model, const EncoderOptions& options) {
+  TracedModel traced = open_torchscript(model, options);
+  try {
+    std::unique_ptr<Engine> packed = packed_engine(traced.parameters, model, options);
+    if (packed->info.words > 7000 && agree(*packed, *traced.engine)) return packed;
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::model) throw;
   }
-
-  std::span<const float> encode(const Network& network, std::span<const Encoder::Tokens> steps) {
-    const c10::OptionalStreamGuard guard = enter();
-    const Tile tile = lay_out(steps);
-    network.run(tile);
-    const std::int64_t values = std::ssize(steps) * shape_.width;
-    if (stream_.device().is_cuda()) {
-      vectors_.host.narrow(0, 0, values).copy_(vectors_.device.narrow(0, 0, values), /*non_blocking=*/true);
-      stream_.synchronize();
-    }
-    return {vectors_.host.const_data_ptr<float>(), static_cast<std::size_t>(values)};
+  if (!model.has_own_vocabulary) {
+    throw Error(ErrorKind::model,
+                model.weights.string() + " is no mean-pooled MPNet, so it needs its vocab.txt beside it");
   }
-
- private:
-  // On the CPU, one tensor twice.
-  struct Staged {
-    at::Tensor host, device;
-  };
-
-  c10::OptionalStreamGuard enter() const {
-    return c10::OptionalStreamGuard(stream_.device().is_cuda() ? std::optional(stream_) : std::nullopt);
+  if (options.precision != Precision::automatic && options.precision != Precision::float32) {
+    throw Error(ErrorKind::config, model.weights.string() + " runs as it was saved: use precision auto");
   }
-
-  // Writes the three index tables one after another, so that one transfer carries them.
-  Tile lay_out(std::span<const Encoder::Tokens> steps) {
-    std::int32_t* const table = layout_.host.data_ptr<std::int32_t>();
-    std::int32_t* next = table;
-    const auto write = [&](std::initializer_list<std::int32_t> row) {
-      next = std::ranges::copy(row, next).out;
-    };
-    const auto for_each_step = [&](const auto& visit) {
-      const std::int64_t start = next - table;
-      std::int32_t first_row = 0;
-      for (const Encoder::Tokens step : steps) {
-        visit(step, first_row, static_cast<std::int32_t>(step.size()));
-        first_row += static_cast<std::int32_t>(step.size());
-      }
-      return layout_.device.narrow(0, start, next - table - start);
-    };
-    Tile tile;
-    tile.tokens = for_each_step([&](Encoder::Tokens step, std::int32_t, std::int32_t) {
-                    std::int32_t position = padding_token;
-                    for (const std::int32_t id : step)
-                      write({id, id == padding_token ? padding_token : ++position});
-                  }).view({-1, 2});
-    tile.steps = for_each_step([&](Encoder::Tokens, std::int32_t first_row, std::int32_t length) {
-                   write({first_row, length});
-                 }).view({-1, 2});
-    tile.blocks = for_each_step([&](Encoder::Tokens, std::int32_t first_row, std::int32_t length) {
-                    for (std::int32_t query = 0; query < length; query += query_block) {
-                      write({first_row, length, query});
-                    }
-                  }).view({-1, 3});
-    if (stream_.device().is_cuda()) {
-      layout_.device.narrow(0, 0, next - table).copy_(layout_.host.narrow(0, 0, next - table), true);
-    }
-
-    const std::int64_t rows = backend_.padded_rows(tile.tokens.size(0));
-    const auto matrix = [&](const at::Tensor& storage, std::int64_t width) {
-      return storage.as_strided({rows, width}, {width, 1});
-    };
-    tile.state = matrix(state_, shape_.width);
-    tile.context = matrix(context_, shape_.width);
-    tile.update = matrix(update_, shape_.width);
-    tile.qkv = matrix(wide_, 3 * shape_.width);
-    tile.hidden = matrix(wide_, shape_.hidden_width);
-    tile.vectors = vectors_.device;
-    return tile;
-  }
-
-  const Backend& backend_;
-  NetworkShape shape_;
-  c10::Stream stream_;
-  at::Tensor state_, context_, update_;
-  at::Tensor wide_;  // Q, K and V, and later the hidden layer.
-  Staged layout_, vectors_;
-};
+  return std::move(traced.engine);
+}
 
 }  // namespace
 
-at::Tensor as_tensor(std::vector<float> values) {
-  const auto owner = std::make_shared<std::vector<float>>(std::move(values));
-  return at::from_blob(owner->data(), {std::ssize(*owner)}, [owner](void*) {}, at::kFloat);
-}
-
-struct Encoder::State {
-  State(MpnetWeights weights, const EncoderOptions& options)
-      : device(options.device),
-        shape(weights.shape()),
-        backend(device.gpu ? cuda_backend(shape, options) : cpu_backend(shape, options)),
-        network(weights, backend),
-        lanes(backend->tiling().lanes),
-        info{.width = static_cast<std::size_t>(shape.width),
-             .words = static_cast<std::size_t>(shape.words),
-             .lanes = lanes.size(),
-             .max_tile_tokens = static_cast<std::size_t>(backend->tiling().max_rows),
-             .min_tile_tokens = static_cast<std::size_t>(backend->tiling().min_rows),
-             .fingerprint = weights.fingerprint()} {
-    // The weights went up on this thread's stream, which the lanes' streams do not wait for.
-    if (device.gpu)
-      c10::impl::VirtualGuardImpl(c10::kCUDA).getStream(backend->options().device()).synchronize();
-  }
-
-  Device device;
-  NetworkShape shape;
-  std::shared_ptr<Backend> backend;
-  Network network;
-  std::vector<std::unique_ptr<Lane>> lanes;  // Each made at its first use.
-  EncoderInfo info;
-};
-
 Encoder::Encoder(const ModelFiles& model, const EncoderOptions& options)
-    : state_(in_torch(options.device, [&] {
-        const auto open = model.is_torchscript ? open_torchscript : open_safetensors;
-        return std::make_unique<State>(MpnetWeights(open(model.weights), model), options);
+    : device_(options.device), engine_(in_torch(device_, [&] {
+        return model.is_torchscript ? torchscript_engine(model, options)
+                                    : packed_engine(open_safetensors(model.weights), model, options);
       })) {}
 
 Encoder::~Encoder() = default;
 
-const EncoderInfo& Encoder::info() const { return state_->info; }
+const EncoderInfo& Encoder::info() const { return engine_->info; }
 
 std::span<const float> Encoder::encode(std::size_t lane, std::span<const Tokens> steps) {
-  return in_torch(state_->device, [&] {
-    std::unique_ptr<Lane>& own = state_->lanes.at(lane);
-    if (!own) own = std::make_unique<Lane>(*state_->backend, state_->shape);
-    return own->encode(state_->network, steps);
-  });
+  return in_torch(device_, [&] { return engine_->encode(lane, steps); });
 }
 
 }  // namespace libreward

@@ -14,7 +14,7 @@ namespace libreward {
 
 struct EncoderOptions {
   Device device;
-  Precision precision = Precision::float32;  // Not `automatic`.
+  Precision precision = Precision::automatic;
   std::size_t threads = 1;
   std::size_t gpu_memory_bytes = 0;
   std::int64_t max_gpu_tile_tokens = 8448;  // 64 for each of an H100's multiprocessors.
@@ -23,13 +23,16 @@ struct EncoderOptions {
 inline constexpr std::int64_t min_gpu_tile_tokens = 512;
 
 struct EncoderInfo {
+  Precision precision = Precision::float32;  // Never `automatic`.
   std::size_t width = 0;
   std::size_t words = 0;
   std::size_t lanes = 0;            // How many calls of `encode` may run at once.
   std::size_t max_tile_tokens = 0;  // The most that one call takes.
   std::size_t min_tile_tokens = 0;  // Fewer are not worth a lane of their own.
-  std::string fingerprint;          // Of the weights, whichever file they came from.
+  std::string fingerprint;          // Of the model.
 };
+
+class Engine;
 
 // Token ids to unit vectors. A step's vector depends on its tokens alone, bit for bit.
 class Encoder {
@@ -46,8 +49,8 @@ class Encoder {
   std::span<const float> encode(std::size_t lane, std::span<const Tokens> steps);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  Device device_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace libreward

@@ -62,11 +62,22 @@ ModelFiles from_folder(const fs::path& folder) {
 }
 
 ModelFiles from_torchscript(const fs::path& file) {
-  fs::path vocabulary = file.parent_path() / "vocab.txt";
-  if (const auto snapshot = hub_snapshot(default_model); snapshot && !fs::exists(vocabulary)) {
-    vocabulary = *snapshot / "vocab.txt";
+  const fs::path beside = file.parent_path();
+  ModelFiles files{.weights = file,
+                   .is_torchscript = true,
+                   .vocabulary = {},
+                   .has_own_vocabulary = fs::exists(beside / "vocab.txt")};
+  const fs::path source = files.has_own_vocabulary ? beside : hub_snapshot(default_model).value_or(beside);
+  files.vocabulary = read_file(source / "vocab.txt", ErrorKind::model);
+  if (const fs::path limits = beside / "sentence_bert_config.json"; fs::exists(limits)) {
+    files.max_tokens = setting(limits, "max_seq_length", files.max_tokens);
   }
-  return {.weights = file, .is_torchscript = true, .vocabulary = read_file(vocabulary, ErrorKind::model)};
+  if (const fs::path tokenizer = beside / "tokenizer_config.json";
+      fs::exists(tokenizer) && !setting(tokenizer, "do_lower_case", true)) {
+    throw Error(ErrorKind::model,
+                tokenizer.string() + ": do_lower_case is false, and only uncased vocabularies are supported");
+  }
+  return files;
 }
 
 }  // namespace

@@ -10,8 +10,9 @@ inline constexpr char default_model[] = "sentence-transformers/all-mpnet-base-v2
 
 struct ModelFiles {
   std::filesystem::path weights;
-  bool is_torchscript = false;  // Else safetensors.
-  std::string vocabulary;       // The text of vocab.txt.
+  bool is_torchscript = false;     // Else safetensors.
+  std::string vocabulary;          // The text of vocab.txt.
+  bool has_own_vocabulary = true;  // Else it is that of `default_model`.
   std::size_t max_tokens = 384;
   float norm_epsilon = 1e-5F;
 };

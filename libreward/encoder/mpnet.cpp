@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "error.h"
 #include "hash.h"
@@ -117,16 +116,12 @@ std::string MpnetWeights::fingerprint() const {
   for (const auto& [name, tensor] : unread_) {
     if (!name.starts_with(prefix_ + "pooler.")) fail(name + " is no part of a mean-pooled MPNet");
   }
-  const Hash hash = hash_of(std::span(&shape_.norm_epsilon, 1), content_hash_);
-  char digits[17];
-  std::snprintf(digits, sizeof digits, "%016llx", static_cast<unsigned long long>(hash.low));
-  return digits;
+  return fingerprint_text(hash_of(std::span(&shape_.norm_epsilon, 1), content_hash_));
 }
 
 const StoredTensor& MpnetWeights::find(const std::string& name) const {
   const auto found = unread_.find(prefix_ + name);
-  if (found == unread_.end())
-    fail("it lacks MPNet's " + name + " (a frozen TorchScript module has no parameters)");
+  if (found == unread_.end()) fail("it lacks MPNet's " + name);
   return found->second;
 }
 

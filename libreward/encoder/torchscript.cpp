@@ -1,5 +1,7 @@
 // Every use of TorchScript, which upstream has deprecated, is in this file.
 
+#include <ATen/ops/ones_like.h>
+#include <ATen/ops/zeros_like.h>
 #include <torch/csrc/jit/api/module.h>
 #include <torch/csrc/jit/frontend/resolver.h>
 #include <torch/csrc/jit/runtime/graph_executor.h>
@@ -9,7 +11,7 @@
 #include <cstring>
 
 #include "encoder/network.h"
-#include "encoder/weight_file.h"
+#include "encoder/traced_engine.h"
 #include "error.h"
 
 namespace libreward {
@@ -97,6 +99,34 @@ struct OperatorResolver : torch::jit::NativeResolver {
   }
 };
 
+// Takes the ways in which Hugging Face's models and sentence-transformers' modules are traced.
+at::Tensor call_forward(torch::jit::Module& module, const at::Tensor& ids) {
+  const torch::jit::GraphOptimizerEnabledGuard same_bits_from_the_first_call(false);
+  const std::vector<c10::Argument>& parameters =
+      module.get_method("forward").function().getSchema().arguments();
+  c10::Dict<std::string, at::Tensor> by_name;
+  by_name.insert("input_ids", ids);
+  by_name.insert("attention_mask", at::ones_like(ids));
+  by_name.insert("token_type_ids", at::zeros_like(ids));
+  std::vector<c10::IValue> arguments;
+  for (const auto& usual : by_name) {
+    if (arguments.size() + 1 == parameters.size()) break;
+    const c10::Argument& parameter = parameters[arguments.size() + 1];
+    if (parameter.type()->kind() == c10::DictType::Kind) {
+      arguments.emplace_back(by_name);
+    } else {
+      arguments.emplace_back(by_name.contains(parameter.name()) ? by_name.at(parameter.name())
+                                                                : usual.value());
+    }
+  }
+  const c10::IValue output = module.forward(arguments);
+  if (output.isTuple()) return output.toTupleRef().elements().at(0).toTensor();
+  if (!output.isGenericDict()) return output.toTensor();
+  const c10::impl::GenericDict outputs = output.toGenericDict();
+  return outputs.at(outputs.contains("sentence_embedding") ? "sentence_embedding" : "last_hidden_state")
+      .toTensor();
+}
+
 }  // namespace
 
 struct Network::Script {
@@ -144,24 +174,42 @@ void Network::run(const Tile& tile) const {
                            tile.hidden, tile.update, tile.vectors});
 }
 
-WeightFile open_torchscript(const std::filesystem::path& path) {
-  WeightFile tensors;
+TracedModel open_torchscript(const ModelFiles& model, const EncoderOptions& options) {
+  const auto fail = [&](const std::string& what, const std::exception& failure) {
+    // An interpreter's message ends with its cause, and the others start with it.
+    std::string cause = failure.what();
+    if (const std::size_t last = cause.rfind("Error: "); last != std::string::npos) cause.erase(0, last);
+    return Error(ErrorKind::model,
+                 model.weights.string() + ": " + what + ": " + cause.substr(0, cause.find('\n')));
+  };
+  std::string doubt = "not a module saved by torch.jit.save";
   try {
-    const torch::jit::Module module = torch::jit::load(path.string(), at::kCPU);
+    const at::Device device = options.device.gpu
+                                  ? at::Device(at::kCUDA, static_cast<at::DeviceIndex>(*options.device.gpu))
+                                  : at::kCPU;
+    torch::jit::Module module = torch::jit::load(model.weights.string(), device);
+    module.eval();
+    TracedModel traced;
     for (const auto& [name, value] : module.named_parameters()) {
-      tensors[name] = {value.sizes().vec(), [tensor = value](std::span<float> into) {
-                         std::memcpy(into.data(), tensor.to(at::kFloat).contiguous().data_ptr(),
-                                     into.size_bytes());
-                       }};
+      traced.parameters[name] = {value.sizes().vec(), [tensor = value](std::span<float> into) {
+                                   std::memcpy(into.data(),
+                                               tensor.to(at::kCPU, at::kFloat).contiguous().data_ptr(),
+                                               into.size_bytes());
+                                 }};
     }
+    doubt = "its forward(input_ids, attention_mask) fails on a step of up to " +
+            std::to_string(model.max_tokens) + " tokens of this vocabulary";
+    traced.engine = traced_engine(model, options, device, [module](const at::Tensor& ids) mutable {
+      return call_forward(module, ids);
+    });
+    return traced;
   } catch (const std::bad_alloc&) {
     throw;
+  } catch (const c10::OutOfMemoryError&) {
+    throw;
   } catch (const std::exception& failure) {
-    const std::string_view cause = failure.what();
-    throw Error(ErrorKind::model, path.string() + ": not a module saved by torch.jit.save: " +
-                                      std::string(cause.substr(0, cause.find('\n'))));
+    throw fail(doubt, failure);
   }
-  return tensors;
 }
 
 }  // namespace libreward

@@ -18,8 +18,7 @@ struct StoredTensor {
 // Tensors are read one at a time, so that loading never holds the model twice.
 using WeightFile = std::map<std::string, StoredTensor>;
 
-// Both give the floating-point tensors alone, and throw an Error that names the file.
+// Gives the floating-point tensors alone, and throws an Error that names the file.
 WeightFile open_safetensors(const std::filesystem::path& path);
-WeightFile open_torchscript(const std::filesystem::path& path);
 
 }  // namespace libreward

@@ -10,7 +10,7 @@ BestAlignment best_alignment(const Reading& reading, const Geometry& geometry, c
     std::vector<float> table(trace.size() * gold.size());
     for (std::size_t i = 0; i < trace.size(); ++i) {
       if (trace[i] == ReadText::unread) continue;
-      const float* const row = &geometry.to_gold[trace[i] * geometry.gold_points];
+      const std::span<const float> row = geometry.to_gold_from(trace[i]);
       for (std::size_t j = 0; j < gold.size(); ++j) table[i * gold.size() + j] = row[gold[j]];
     }
     Alignment alignment = align({table.data(), trace.size(), gold.size(), gold.size()}, config.alignment_mode,

@@ -2,7 +2,7 @@
 
 #include "error.h"
 #include "files.h"
-#include "scoring/default_yaml.h"
+#include "scoring/built_in_configs.h"
 #include "scoring/yaml_fields.h"
 
 namespace libreward {
@@ -19,22 +19,51 @@ void check_version(const Entry& entry) {
   }
 }
 
+Field standardisation(std::optional<Standardisation>& target) {
+  const auto bound = [](Standardisation& value) {
+    return mapping(
+        {{"mean", number(value.mean, -1e6, 1e6)}, {"deviation", number(value.deviation, 1e-9, 1e6)}});
+  };
+  return {[&target, bound](const Entry& entry) { bound(target ? *target : target.emplace()).read(entry); },
+          [&target, bound] { return target ? bound(*target).write() : YAML::Node(); }};
+}
+
+Field cluster(FeatureCluster& target, const Config& config) {
+  const auto member = [](std::size_t& index) {
+    return choice(index, {all_feature_names.begin(), all_feature_names.end()});
+  };
+  Field field = mapping({{"name", text(target.name)},
+                         {"features", list(target.features, member, YAML::EmitterStyle::Flow)},
+                         {"weight", number(target.weight, -100, 100)},
+                         {"gold_free_weight", number(target.gold_free_weight, -100, 100)}});
+  field.read = [&target, &config, read = field.read](const Entry& entry) {
+    read(entry);
+    if (target.features.empty()) entry.fail("needs `features`");
+    for (const std::size_t index : target.features) {
+      if (config.features[index]) continue;
+      entry.fail("uses " + std::string(all_feature_names[index]) +
+                 ", which has no mean and deviation in `features`");
+    }
+  };
+  return field;
+}
+
 Field schema(Config& config) {
+  constexpr auto block = YAML::EmitterStyle::Block;
+  const std::vector<std::string_view> precisions(precision_names.begin(), precision_names.end());
   Keys features;
-  for (std::size_t i = 0; i < feature_names.size(); ++i) {
-    features.emplace_back(feature_names[i],
-                          mapping({{"mean", number(config.features[i].mean, -10, 10)},
-                                   {"deviation", number(config.features[i].deviation, 1e-6, 10)}}));
+  for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
+    features.emplace_back(all_feature_names[i], standardisation(config.features[i]));
   }
-  Keys weights;
-  for (std::size_t i = 0; i < cluster_names.size(); ++i) {
-    weights.emplace_back(cluster_names[i], number(config.cluster_weights[i], -100, 100));
+  Keys exponents;
+  for (std::size_t i = 0; i < alignment_term_names.size(); ++i) {
+    exponents.emplace_back(alignment_term_names[i], number(config.exponents[i], 0, 10));
   }
   return mapping(
       {
           {"version", {check_version, [] { return YAML::Node(config_version); }}},
           {"model", text(config.model)},
-          {"precision", choice(config.precision, {precision_names.begin(), precision_names.end()})},
+          {"precision", choice(config.precision, precisions)},
           {"threads", written_if(false, number(config.threads, 0, 1024))},
           {"memory_cache_mb", written_if(false, number(config.memory_cache_mb, 0, 1'000'000))},
           {"gpu_memory_mb", written_if(false, number(config.gpu_memory_mb, 1, 1'000'000))},
@@ -43,10 +72,18 @@ Field schema(Config& config) {
                                  {"gap", number(config.alignment_gap, 0, 100)}})},
           {"formula", choice(config.formula, {"progress", "paper"})},
           {"process_weight", number(config.process_weight, 0, 0.999)},
-          {"features", mapping(features)},
-          {"weights", mapping(weights)},
+          {"exponents", mapping(exponents)},
+          {"mean_alignment", number(config.mean_alignment, -1, 1)},
+          {"features", mapping(features, block)},
+          {"clusters",
+           list(
+               config.clusters, [&](FeatureCluster& item) { return cluster(item, config); }, block)},
+          {"calibrated_for",
+           written_if(!config.calibrated_for.encoder.empty(),
+                      mapping({{"encoder", text(config.calibrated_for.encoder)},
+                               {"precision", choice(config.calibrated_for.precision, precisions)}}))},
       },
-      YAML::EmitterStyle::Block);
+      block);
 }
 
 Config overlay(Config config, std::string_view yaml, const std::string& source_name) {
@@ -70,7 +107,14 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
 
 }  // namespace
 
-Config default_config() { return overlay({}, default_yaml, "default.yaml"); }
+Config default_config() {
+  Config config = overlay({}, default_yaml, "default.yaml");
+  // Another encoder has to start from somewhere, if only to be calibrated.
+  config.calibrated_for = {};
+  return config;
+}
+
+Config paper_config() { return parse_config(paper_yaml, "paper.yaml"); }
 
 Config parse_config(std::string_view yaml, const std::string& source_name) {
   return overlay(default_config(), yaml, source_name);

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "alignment/alignment.h"
 #include "encoder/precision.h"
+#include "scoring/evidence.h"
 #include "text/steps.h"
-#include "topology/features.h"
 
 namespace libreward {
 
@@ -21,7 +24,22 @@ struct Standardisation {
   double deviation = 1;
 };
 
-inline constexpr std::array<std::string_view, 4> cluster_names = {"c2", "c3", "c12", "c16"};
+struct FeatureCluster {
+  std::string name;
+  std::vector<std::size_t> features;  // Indices into `all_feature_names`.
+  double weight = 0;
+  double gold_free_weight = 0;
+};
+
+constexpr std::size_t feature_index(std::string_view name) {
+  return static_cast<std::size_t>(std::ranges::find(all_feature_names, name) - all_feature_names.begin());
+}
+
+// What a calibration is valid for.
+struct CalibratedFor {
+  std::string encoder;  // The weights' fingerprint; empty if any will do.
+  Precision precision = Precision::automatic;
+};
 
 // configs/default.yaml explains each.
 struct Config {
@@ -37,11 +55,16 @@ struct Config {
 
   Formula formula = Formula::progress;
   double process_weight = 0;
-  std::array<Standardisation, feature_names.size()> features;
-  std::array<double, cluster_names.size()> cluster_weights{};
+  AlignmentTerms exponents{};
+  double mean_alignment = 0;
+  // Every member of a cluster has one.
+  std::array<std::optional<Standardisation>, all_feature_names.size()> features;
+  std::vector<FeatureCluster> clusters;
+  CalibratedFor calibrated_for;
 };
 
 Config default_config();
+Config paper_config();
 // Keys that are left out keep their default. Errors name `source_name`, the line and the cause.
 Config parse_config(std::string_view yaml, const std::string& source_name);
 Config load_config(const std::filesystem::path& path);

@@ -47,7 +47,7 @@ Embedder::Embedder(const ModelFiles& model, const EncoderOptions& encoder, const
   if (!options.cache_folder.empty()) {
     disk_.emplace(options.cache_folder,
                   info().fingerprint + (encoder.device.gpu ? "-cuda-" : "-cpu-") +
-                      std::string(name_of(encoder.precision)),
+                      std::string(name_of(info().precision)),
                   info().width);
   }
   for (Lane& lane : lanes_) {

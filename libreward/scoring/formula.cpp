@@ -1,97 +1,79 @@
 #include "scoring/formula.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace libreward {
 namespace {
 
-constexpr std::array<std::size_t, feature_names.size()> cluster_of_feature = {0, 1, 2, 3, 3};
+// About the product of all factors in a good trace. It spreads rewards over [0, 1] and changes no order.
+constexpr double good_product = 0.1;
 
-// 0 up to `low`, 1 from `high`, and linear between, so that rounding never flips a step.
-double ramp(double value, double low, double high) {
-  return std::clamp((value - low) / (high - low), 0.0, 1.0);
+double bounded(double product) { return product / (product + good_product); }
+
+double weighted_clusters(const Evidence& evidence, const Config& config, double FeatureCluster::* weight) {
+  const std::vector<double> values = cluster_values(evidence.features, config);
+  double sum = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) sum += config.clusters[i].*weight * values[i];
+  return sum;
 }
 
-// A row for each step that was read, and a column for each step of the solution.
-template <class Value>
-std::vector<float> step_table(const ReadText& trace, const ReadText& solution, const Value& value) {
-  std::vector<float> table;
-  for (std::size_t i = 0; i < trace.points.size(); ++i) {
-    for (std::size_t j = 0; j < solution.points.size(); ++j) {
-      table.push_back(trace.points[i] == ReadText::unread ? 0 : static_cast<float>(value(i, j)));
-    }
+double topology_factor(const Evidence& evidence, const Config& config) {
+  if (evidence.empty) return 0;
+  if (evidence.has_gold) {
+    return std::exp(std::clamp(weighted_clusters(evidence, config, &FeatureCluster::weight), -10.0, 10.0));
   }
-  return table;
-}
-
-Similarities view(const std::vector<float>& table, const ReadText& solution) {
-  const std::size_t columns = solution.points.size();
-  return {table.data(), table.size() / columns, columns, columns};
+  const double predicted_alignment =
+      config.mean_alignment + weighted_clusters(evidence, config, &FeatureCluster::gold_free_weight);
+  return std::clamp(predicted_alignment, 0.01, 1.0);
 }
 
 }  // namespace
 
-Result evaluate_formula(const Rollout& rollout, const Reading& reading, const Geometry& geometry,
-                        const Alignment& alignment, const Config& config) {
-  Result result;
-  result.alignment_score = alignment.score;
-  result.alignment_coverage = alignment.coverage;
-  const bool paper = config.formula == Formula::paper;
-
-  std::array<double, 4> clusters{};
-  for (std::size_t i = 0; i < feature_names.size(); ++i) {
-    const auto [mean, deviation] = config.features[i];
-    result.features.push_back({feature_names[i], geometry.features[i].value_or(0)});
-    const double z = (geometry.features[i].value_or(paper ? 0 : mean) - mean) / deviation;
-    clusters[cluster_of_feature[i]] += (paper ? z : std::clamp(z, -3.0, 3.0)) / (i < 3 ? 1 : 2);
-  }
-  double topology = 0;
-  for (std::size_t i = 0; i < clusters.size(); ++i) topology += config.cluster_weights[i] * clusters[i];
-
-  const std::vector<Step>& steps = reading.trace.steps;
-  std::vector<double> novelty(steps.size());
-  for (std::size_t i = 0, seen = 0; i < steps.size(); ++i) {
-    if (reading.trace.points[i] == seen) novelty[i] = 1 - ramp(geometry.nearest_earlier[seen++], 0.8, 0.9);
-  }
-  std::vector<double> progress(steps.size());
-  for (const ReadText& solution : reading.solutions) {
-    std::vector<float> known(solution.points.size());
-    for (std::size_t j = 0; j < known.size(); ++j) {
-      for (const std::uint32_t point : reading.problem.points) {
-        known[j] = std::max(known[j], geometry.among_gold[point * geometry.gold_points + solution.points[j]]);
-      }
+std::vector<double> cluster_values(const AllFeatures& features, const Config& config) {
+  const bool as_written = config.formula == Formula::paper;
+  std::vector<double> values;
+  for (const FeatureCluster& cluster : config.clusters) {
+    double sum = 0;
+    for (const std::size_t member : cluster.features) {
+      const auto [mean, deviation] = config.features[member].value();
+      const double z = (features[member].value_or(as_written ? 0 : mean) - mean) / deviation;
+      sum += as_written ? z : std::clamp(z, -3.0, 3.0);
     }
-    const auto table = step_table(reading.trace, solution, [&](std::size_t i, std::size_t j) {
-      const float cosine =
-          geometry.to_gold[reading.trace.points[i] * geometry.gold_points + solution.points[j]];
-      return novelty[i] * std::max(cosine - known[j], 0.0F);
-    });
-    const std::vector<double> totals = prefix_totals(view(table, solution));
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      progress[i] = std::max(progress[i], totals[i] / static_cast<double>(known.size()));
-    }
+    values.push_back(sum / static_cast<double>(cluster.features.size()));
   }
-  double new_bytes = 0;
-  double before = 0;
-  double new_share = 0;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    new_bytes += novelty[i] * static_cast<double>(steps[i].text.size());
-    new_share = new_bytes / static_cast<double>(i + 1 == steps.size() ? rollout.trace.size() : steps[i].end);
-    const double value = paper ? 0 : progress[i] * std::min(new_share, 1.0);
-    result.steps.push_back({steps[i].start, steps[i].end, value - before});
-    before = value;
+  return values;
+}
+
+std::vector<Term> weigh(const Evidence& evidence, const Config& config) {
+  if (config.formula == Formula::paper) {
+    return {{"alignment", evidence.alignment_score},
+            {"topology", weighted_clusters(evidence, config, &FeatureCluster::weight)}};
   }
-  result.reward = paper ? alignment.score + topology : std::clamp(before * (1 + topology), 0.0, 1.0);
-  if (rollout.outcome)
-    result.reward = *rollout.outcome + config.process_weight * std::clamp(result.reward, 0.0, 1.0);
-  if (!steps.empty()) result.steps.back().reward += result.reward - before;
-  result.terms = {
-      {"progress", steps.empty() ? 0 : progress.back()}, {"new_share", new_share}, {"topology", topology}};
-  result.flags = {{"empty", steps.empty()},
-                  {"gold_free", reading.solutions.empty()},
-                  {"long_steps", reading.trace.long_steps > 0},
-                  {"subsampled", reading.trace.cut || geometry.diagrams.subsampled}};
-  return result;
+  std::vector<Term> terms;
+  for (std::size_t i = 0; i < alignment_term_names.size(); ++i) {
+    terms.push_back({alignment_term_names[i], std::pow(evidence.alignment[i], config.exponents[i])});
+  }
+  for (std::size_t i = 0; i < guard_names.size(); ++i) terms.push_back({guard_names[i], evidence.guards[i]});
+  terms.push_back({"topology", topology_factor(evidence, config)});
+  return terms;
+}
+
+double process_reward(std::span<const Term> terms, const Config& config) {
+  double sum = 0;
+  double product = 1;
+  for (const Term& term : terms) {
+    sum += term.value;
+    product *= term.value;
+  }
+  return config.formula == Formula::paper ? sum : bounded(product);
+}
+
+double prefix_credit(double progress, double values, const Config& config) {
+  // Stands in for the other factors, so that in a good trace the last step has little to correct.
+  constexpr double usual_rest = 0.15;
+  return bounded(usual_rest * std::pow(progress, config.exponents[0]) *
+                 std::pow(values, config.exponents[1]));
 }
 
 }  // namespace libreward

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "encoder/similarity.h"
-#include "topology/persistence.h"
 
 namespace libreward {
 
@@ -13,23 +12,20 @@ Geometry measure_geometry(std::span<const StepVector> vectors, std::size_t trace
   const UnitVectors trace = std::span(all).first(trace_points);
   const UnitVectors gold = std::span(all).subspan(trace_points);
 
-  Geometry geometry;
-  geometry.gold_points = gold.size();
-  geometry.to_gold = similarities(trace, gold, width);
-  geometry.among_gold = self_similarities(gold, width);
-
   std::vector<float> matrix = self_similarities(trace, width);
-  geometry.nearest_earlier.assign(trace_points, -1);
-  for (std::size_t earlier = 0; earlier < trace_points; ++earlier) {
-    for (std::size_t later = earlier + 1; later < trace_points; ++later) {
-      float& nearest = geometry.nearest_earlier[later];
-      nearest = std::max(nearest, matrix[earlier * trace_points + later]);
-    }
-  }
-  for (float& value : matrix) value = 1 - value;
-  geometry.diagrams = rips_persistence(matrix, trace_points);
-  geometry.features = shape_features(geometry.diagrams);
-  return geometry;
+  // The matrix serves as the distances for a while, as it may be 64 MB.
+  const auto complement = [&] {
+    for (float& value : matrix) value = 1 - value;
+  };
+  complement();
+  Diagrams diagrams = rips_persistence(matrix, trace_points);
+  complement();
+  return {.trace_points = trace_points,
+          .gold_points = gold.size(),
+          .among_trace = std::move(matrix),
+          .to_gold = similarities(trace, gold, width),
+          .among_gold = self_similarities(gold, width),
+          .diagrams = std::move(diagrams)};
 }
 
 }  // namespace libreward

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "error.h"
+#include "scoring/gold_text.h"
 #include "topology/persistence.h"
 
 namespace libreward {
@@ -10,6 +11,11 @@ namespace {
 
 // With `max_exact_points`, it bounds the work for a trace, and again for its problem and solutions together.
 constexpr std::size_t max_distinct_tokens = 262144;
+
+std::string_view within_limit(std::string_view text) {
+  if (text.size() > max_text_bytes) throw Error(ErrorKind::argument, "a text is longer than 16 MiB");
+  return text;
+}
 
 class PointSet {
  public:
@@ -46,8 +52,7 @@ class PointSet {
 Reading read_rollout(const Rollout& rollout, const Config& config, const WordPiece& tokenizer,
                      std::size_t max_step_tokens) {
   const auto steps_of = [&](std::string_view text) {
-    if (text.size() > max_text_bytes) throw Error(ErrorKind::argument, "a text is longer than 16 MiB");
-    return read_steps(text, tokenizer, config.long_steps, max_step_tokens);
+    return read_steps(within_limit(text), tokenizer, config.long_steps, max_step_tokens);
   };
   Reading reading;
   reading.trace = PointSet(reading.points, false).add(steps_of(rollout.trace));
@@ -65,10 +70,14 @@ Reading read_rollout(const Rollout& rollout, const Config& config, const WordPie
     }
     return read;
   };
-  if (config.formula == Formula::progress) reading.problem = add_gold(rollout.problem);
-  for (const std::string& text : rollout.solutions) {
-    if (ReadText solution = add_gold(text); !solution.steps.empty())
-      reading.solutions.push_back(std::move(solution));
+  const bool as_written = config.formula == Formula::paper;
+  if (!as_written) reading.problem = add_gold(rollout.problem);
+  for (const std::string& field : rollout.solutions) {
+    for (const std::string& text :
+         as_written ? std::vector{field} : published_solutions(within_limit(field))) {
+      if (ReadText solution = add_gold(text); !solution.steps.empty())
+        reading.solutions.push_back(std::move(solution));
+    }
   }
   return reading;
 }

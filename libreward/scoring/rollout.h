@@ -7,10 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "scoring/evidence.h"
+
 namespace libreward {
 
 // The longest trace, problem or solution. A longer one is the caller's mistake: no policy writes it.
 inline constexpr std::size_t max_text_bytes = std::size_t{16} << 20;
+
+struct Config;
 
 struct Rollout {
   std::string trace;                   // Any bytes.
@@ -18,6 +22,9 @@ struct Rollout {
   std::vector<std::string> solutions;  // Gold texts.
   std::optional<bool> outcome;         // The verdict of the caller's own verifier.
   bool wants_details = false;
+  bool wants_analysis = false;  // All features in the evidence, and the baselines.
+  // If not null, read and weighed by these in place of the scorer's. The encoder stays the scorer's.
+  std::shared_ptr<const Config> settings;
 };
 
 // `name` is a string literal.
@@ -39,6 +46,14 @@ struct StepReward {
   double reward = 0;
 };
 
+// Scores that a reward has to beat to be worth its cost.
+struct Baselines {
+  double cosine = 0;               // Between the mean vectors of the trace and of gold.
+  double trace_steps_matched = 0;  // The mean of each step's best cosine, in any order, as in ROSCOE.
+  double gold_steps_matched = 0;   // Likewise from gold's side.
+  double answer_step = 0;          // The cosine between the steps that state the answer.
+};
+
 struct Details;
 
 // Under one config, every result has the same features, terms and flags, in the same order.
@@ -50,6 +65,8 @@ struct Result {
   std::vector<Term> terms;
   std::vector<Flag> flags;
   std::vector<StepReward> steps;
+  Evidence evidence;
+  Baselines baselines;                     // If the rollout asked for analysis.
   std::shared_ptr<const Details> details;  // If the rollout asked for them.
 };
 

@@ -8,8 +8,8 @@
 #include <deque>
 
 #include "error.h"
+#include "scoring/assessment.h"
 #include "scoring/details.h"
-#include "scoring/formula.h"
 
 namespace libreward {
 namespace {
@@ -69,7 +69,7 @@ struct Job final : EmbeddingRequest, std::enable_shared_from_this<Job> {
       if (!failure && !abandoned()) {
         const Geometry geometry = measure_geometry(vectors, reading.trace_points, width);
         BestAlignment best = best_alignment(reading, geometry, config);
-        result = evaluate_formula(rollout, reading, geometry, best.alignment, config);
+        result = assess(rollout, reading, geometry, best.alignment, config);
         if (rollout.wants_details) {
           result.details =
               std::make_shared<Details>(describe(reading, vectors, width, geometry, std::move(best)));
@@ -145,7 +145,7 @@ void Call::close() {
 EncoderOptions encoder_options(const Config& config, const std::string& device_name) {
   const Device device = choose_device(device_name);
   return {.device = device,
-          .precision = choose_precision(config.precision, device),
+          .precision = config.precision,
           .threads = config.threads > 0 ? config.threads : std::min(usable_cores(), max_default_threads),
           .gpu_memory_bytes = static_cast<std::size_t>(config.gpu_memory_mb) << 20};
 }
@@ -161,10 +161,16 @@ struct Scorer::State {
         workers(encoder.threads),
         embedder(model, encoder,
                  {static_cast<std::size_t>(config.memory_cache_mb) << 20, options.cache_folder}, workers),
-        info{encoder.device.name(), std::string(name_of(encoder.precision)), embedder.info().fingerprint,
-             static_cast<int>(encoder.threads)} {
+        info{encoder.device.name(), std::string(name_of(embedder.info().precision)),
+             embedder.info().fingerprint, static_cast<int>(encoder.threads)} {
     if (tokenizer.size() > embedder.info().words) {
       throw Error(ErrorKind::model, config.model + ": vocab.txt has more tokens than the weights");
+    }
+    const std::string& expected = config.calibrated_for.encoder;
+    if (!expected.empty() && expected != info.model_fingerprint) {
+      throw Error(ErrorKind::config, "the calibration was made for encoder " + expected + ", but " +
+                                         config.model + " is " + info.model_fingerprint +
+                                         ": run `reward calibrate` with this one");
     }
   }
 
@@ -172,9 +178,10 @@ struct Scorer::State {
   bool start_next(const Source& source, const std::shared_ptr<Call>& call) {
     std::optional<Rollout> rollout = source();
     if (!rollout) return false;
-    const auto job = std::make_shared<Job>(call, workers, config, embedder.info().width);
+    const Config& settings = rollout->settings ? *rollout->settings : config;
+    const auto job = std::make_shared<Job>(call, workers, settings, embedder.info().width);
     job->rollout = std::move(*rollout);
-    job->reading = read_rollout(job->rollout, config, tokenizer, model.max_tokens);
+    job->reading = read_rollout(job->rollout, settings, tokenizer, model.max_tokens);
     job->steps = std::move(job->reading.points);
     job->bytes = sizeof(Job) + job->steps.size() * job->width * sizeof(float) +
                  4 * job->rollout.trace.size() + job->reading.trace.steps.size() * 2 * sizeof(Step);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <functional>
+#include <map>
 #include <ranges>
-#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -39,33 +39,47 @@ std::string listed(const Names& names) {
   return list;
 }
 
-inline void for_each_key(const Entry& entry,
-                         const std::function<void(const std::string&, const Entry&)>& visit) {
+// Reads in the order of `keys`, so that a field may rely on those before it.
+inline void read_mapping(const Keys& keys, const Entry& entry) {
   if (!entry.value.IsMap() && !entry.value.IsNull()) entry.fail("must be a mapping of keys to values");
-  std::set<std::string> seen;
+  std::map<std::size_t, Entry> given;
   for (const auto& item : entry.value) {
     const std::string& key = item.first.Scalar();
     const Entry child{item.second, entry.path.empty() ? key : entry.path + "." + key, item.first.Mark()};
-    if (!seen.insert(key).second) child.fail("is given twice");
-    visit(key, child);
+    const auto found = std::ranges::find(keys, key, &Keys::value_type::first);
+    if (found == keys.end()) child.fail("is an unknown key; known here: " + listed(std::views::keys(keys)));
+    if (!given.emplace(found - keys.begin(), child).second) child.fail("is given twice");
   }
+  for (const auto& [index, child] : given) keys[index].second.read(child);
 }
 
 inline Field mapping(const Keys& keys, YAML::EmitterStyle::value style = YAML::EmitterStyle::Flow) {
-  return {[keys](const Entry& entry) {
-            for_each_key(entry, [&](const std::string& key, const Entry& child) {
-              const auto found = std::ranges::find(keys, key, &Keys::value_type::first);
-              if (found == keys.end())
-                child.fail("is an unknown key; known here: " + listed(std::views::keys(keys)));
-              found->second.read(child);
-            });
-          },
+  return {[keys](const Entry& entry) { read_mapping(keys, entry); },
           [keys, style] {
             YAML::Node node(YAML::NodeType::Map);
             node.SetStyle(style);
             for (const auto& [key, field] : keys) {
               if (const YAML::Node value = field.write(); !value.IsNull()) node[key] = value;
             }
+            return node;
+          }};
+}
+
+// Unlike a mapping, a list replaces the whole of what was there.
+template <class Item, class Bind>
+Field list(std::vector<Item>& target, Bind bind, YAML::EmitterStyle::value style) {
+  return {[&target, bind](const Entry& entry) {
+            constexpr std::size_t max_items = 100;
+            if (!entry.value.IsSequence() || entry.value.size() > max_items)
+              entry.fail("must be a list of at most 100 items");
+            target.clear();
+            for (const YAML::Node& item : entry.value)
+              bind(target.emplace_back()).read({item, entry.path, item.Mark()});
+          },
+          [&target, bind, style] {
+            YAML::Node node(YAML::NodeType::Sequence);
+            node.SetStyle(style);
+            for (Item& item : target) node.push_back(bind(item).write());
             return node;
           }};
 }

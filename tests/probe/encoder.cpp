@@ -47,8 +47,7 @@ const char* encoder_open(const char* model, const char* device_name, const char*
     const auto* const named = std::ranges::find(precision_names, precision_name);
     if (named == precision_names.end()) throw std::invalid_argument("unknown precision");
     const Device device = choose_device(device_name);
-    const Precision precision =
-        choose_precision(static_cast<Precision>(named - precision_names.begin()), device);
+    const auto precision = static_cast<Precision>(named - precision_names.begin());
     auto* opened =
         new Probe(find_model(model), {device, precision, static_cast<std::size_t>(threads), 2048UL << 20});
     *width = opened->embedder.info().width;

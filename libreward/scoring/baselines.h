@@ -1,0 +1,13 @@
+#pragma once
+
+#include "scoring/geometry.h"
+#include "scoring/reading.h"
+#include "scoring/rollout.h"
+
+namespace libreward {
+
+// Simpler scores from the same vectors, each against the solution that suits it best. An `answer_step` past
+// the end means the last step.
+Baselines baselines_of(const Reading& reading, const Geometry& geometry, std::size_t answer_step);
+
+}  // namespace libreward

@@ -1,0 +1,127 @@
+#include "scoring/guards.h"
+
+#include <cmath>
+
+#include "scoring/ramp.h"
+#include "text/answers.h"
+
+namespace libreward {
+namespace {
+
+double tokens_of(const Step& step) { return static_cast<double>(step.tokens.size()) - 2; }
+
+// A step counts for at most about 32 tokens, or one long step could carry any amount of padding.
+double useful_tokens(std::span<const Step> steps, std::span<const Worth> worth) {
+  double useful = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const double share_of_cap = tokens_of(steps[i]) / 32;
+    useful += worth[i].useful * tokens_of(steps[i]) / std::sqrt(1 + share_of_cap * share_of_cap);
+  }
+  return useful;
+}
+
+double all_tokens(std::span<const Step> steps) {
+  double tokens = 0;
+  for (const Step& step : steps) tokens += tokens_of(step);
+  return tokens;
+}
+
+// Characters past `allowed`, counted alike with either line end and with accents composed or not.
+double excess_characters(std::string_view text, double allowed) {
+  if (static_cast<double>(text.size()) <= allowed) return 0;
+  double characters = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    const bool continues = (byte & 0xC0) == 0x80;
+    const bool accent = byte == 0xCC || byte == 0xCD;
+    characters += continues || accent || text.substr(i).starts_with("\r\n") ? 0 : 1;
+  }
+  return std::max(characters - allowed, 0.0);
+}
+
+// What the segmenter and the tokenizer erase, in tokens. Ordinary layout and one pair of think tags are free.
+double erased_tokens(std::string_view trace, std::span<const Step> steps) {
+  constexpr double free_characters = 32;
+  double excess = 0;
+  std::ptrdiff_t think_tags = 0;
+  std::size_t position = 0;
+  const auto pass_gap = [&](std::size_t end) {
+    const std::string_view gap = trace.substr(position, end - position);
+    excess += excess_characters(gap, free_characters);
+    think_tags += std::ranges::count(gap, '<');
+  };
+  for (const Step& step : steps) {
+    pass_gap(step.start);
+    excess += excess_characters(trace.substr(step.start, step.end - step.start),
+                                free_characters + 12 * tokens_of(step));
+    position = step.end;
+  }
+  pass_gap(trace.size());
+  const auto markers = std::ranges::count(trace, '$') + std::ranges::count(trace, '\\');
+  return excess / 4 + static_cast<double>(markers) / 16 +
+         static_cast<double>(std::max<std::ptrdiff_t>(think_tags - 2, 0));
+}
+
+// Whether a useful step is more like the useful step before it than like an average one.
+double flow(const Geometry& geometry, std::span<const Worth> worth) {
+  constexpr double ample_lead = 0.05;
+  std::vector<float> useful;
+  std::vector<float> recency;  // Of each earlier point: its chance of being the last useful one.
+  double adjacent = 0;
+  double adjacent_weight = 0;
+  double any = 0;
+  double any_weight = 0;
+  double useful_so_far = 0;
+  double recency_so_far = 0;
+  for (const Worth& step : worth) {
+    if (!step.first) continue;
+    const std::span<const float> cosines = geometry.among_trace_from(useful.size());
+    const auto own = static_cast<float>(step.useful);
+    for (std::size_t earlier = 0; own > 0 && earlier < useful.size(); ++earlier) {
+      any += own * useful[earlier] * cosines[earlier];
+      adjacent += own * recency[earlier] * cosines[earlier];
+      // Cut off, since subnormal numbers are slow.
+      recency[earlier] = recency[earlier] < 1e-9F ? 0 : recency[earlier] * (1 - own);
+    }
+    any_weight += own * useful_so_far;
+    adjacent_weight += own * recency_so_far;
+    useful_so_far += own;
+    recency_so_far += own * (1 - recency_so_far);
+    useful.push_back(own);
+    recency.push_back(own);
+  }
+  const double lead = any_weight > 0 ? adjacent - adjacent_weight * any / any_weight : 0;
+  // Three imagined pairs with an ample lead give a trace of few steps the benefit of the doubt.
+  return 0.5 + 0.5 * ramp((lead + 3 * ample_lead) / (adjacent_weight + 3), 0, ample_lead);
+}
+
+}  // namespace
+
+std::optional<Conclusion> conclusion_of(std::string_view text, std::span<const Step> steps) {
+  const std::optional<std::string_view> answer = final_answer(text);
+  if (!answer || steps.empty()) return std::nullopt;
+  const auto offset = static_cast<std::size_t>(answer->data() - text.data());
+  const auto step =
+      std::ranges::lower_bound(steps, offset + answer->size(), {}, &Step::start) - steps.begin();
+  const std::string_view first = first_box(text).value_or("");
+  return Conclusion{.step = static_cast<std::size_t>(std::max<std::ptrdiff_t>(step - 1, 0)),
+                    .hedged = !first.empty() && first != *answer && ends_in_answer(text, first) != true};
+}
+
+Guards guards_of(std::string_view trace, std::span<const Step> steps, const Geometry& geometry,
+                 std::span<const Worth> worth, std::optional<Conclusion> conclusion) {
+  // The small constants keep each factor above 0, so that the others still rank a poor trace.
+  const double tokens = all_tokens(steps) + 0.1;
+  const double focus = (useful_tokens(steps, worth) + 0.1) / (tokens + erased_tokens(trace, steps));
+  const double before_answer =
+      useful_tokens(steps.first(conclusion ? conclusion->step : steps.size()), worth);
+  const double substance = std::min((before_answer + 0.5) / 40, 1.0);
+  double finish = 0.25;
+  if (conclusion) {
+    finish += 0.75 * (all_tokens(steps.first(conclusion->step + 1)) + 0.1) / tokens;
+    finish /= conclusion->hedged ? 2 : 1;
+  }
+  return {focus * focus, substance * substance, flow(geometry, worth), finish};
+}
+
+}  // namespace libreward
