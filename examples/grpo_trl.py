@@ -17,8 +17,9 @@ INSTRUCTION = 'Work step by step, briefly, and end with "The answer is N."'
 def load_problems(path: Path) -> Dataset:
     """TRL hands each column to the reward, which reads `problem`, `solutions` and `answer`."""
     rows = map(json.loads, path.read_bytes().splitlines())
+    system = {"role": "system", "content": INSTRUCTION}
     return Dataset.from_list(
-        [row | {"prompt": [{"role": "user", "content": f"{row['problem']} {INSTRUCTION}"}]} for row in rows]
+        [row | {"prompt": [system, {"role": "user", "content": row["problem"]}]} for row in rows]
     )
 
 

@@ -25,6 +25,12 @@ Gold read_gold(const Record& record) {
   return gold;
 }
 
+void check_problem_is_found(const Record& record) {
+  if (record.has("solutions") && !record.has("prompt") && record.has_under_another_name("problem")) {
+    record.location().fail(record.describe_missing("problem"));
+  }
+}
+
 GoldTable::GoldTable(RecordReader& reader, Solutions solutions) : source_(reader.source_name()) {
   std::optional<Record> last;
   bool has_solutions_field = false;
@@ -41,6 +47,7 @@ GoldTable::GoldTable(RecordReader& reader, Solutions solutions) : source_(reader
 }
 
 void GoldTable::add(const Record& record) {
+  check_problem_is_found(record);
   Gold gold = read_gold(record);
   if (const std::optional<std::string> id = record.label("id")) {
     if (const auto [place, is_new] = by_id_.try_emplace(*id, entries_.size()); !is_new) {

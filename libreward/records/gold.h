@@ -26,6 +26,9 @@ struct Gold {
 // A record without a `problem` has its `prompt` for one.
 Gold read_gold(const Record& record);
 
+// Fails on a problem that stands under another name: without it, the reward would be another, silently.
+void check_problem_is_found(const Record& record);
+
 enum class Solutions { required, optional };
 
 // A gold file, by id and by the text of its problems.

@@ -69,8 +69,13 @@ bool RecordReader::reach_next_object() {
   const int byte = input_.sgetc();
   if (byte == end_of_input && layout_ != Layout::array) return false;
   if (layout_ == Layout::closed_array) location_.fail("malformed JSON: text after the end of the array");
-  if (byte != '{')
-    location_.fail("expected a JSON object; the input must be JSON Lines or an array, in UTF-8");
+  if (byte == ']' && layout_ == Layout::array)
+    location_.fail("malformed JSON: a comma before the closing ']'");
+  if (byte != '{') {
+    const std::string found =
+        byte > ' ' && byte < 0x7F ? std::string(", not '") + static_cast<char>(byte) + "'" : "";
+    location_.fail("expected a JSON object" + found + "; the input must be JSON Lines or an array, in UTF-8");
+  }
   return true;
 }
 

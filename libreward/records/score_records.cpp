@@ -23,6 +23,7 @@ Rollout rollout_of(const Record& record, const GoldTable* gold) {
   if (gold == nullptr && record.has_under_another_name("solutions")) {
     record.location().fail(record.describe_missing("solutions"));
   }
+  if (gold == nullptr) check_problem_is_found(record);
   Gold known = gold != nullptr ? gold->complete(record) : read_gold(record);
   Rollout rollout;
   rollout.trace = record.text("trace");

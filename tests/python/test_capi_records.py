@@ -113,6 +113,8 @@ def test_error_names_line_and_cause(score, bad, cause):
         (b"[\n" + SECOND + b',\n{\n"trace": oops\n}]', "rollouts:4: malformed JSON"),
         (b"[\n" + SECOND, "rollouts:2: malformed JSON: expected ',' or ']'"),
         (b"[" + SECOND + b"]\n[" + SECOND + b"]", "rollouts:2: malformed JSON: text after the end"),
+        (b"[" + SECOND + b",\n]", "rollouts:2: malformed JSON: a comma before"),
+        (b"# Note\n" + SECOND, "rollouts:1: expected a JSON object, not '#'"),
         (SECOND.decode().encode("utf-16"), "in UTF-8"),
     ],
 )

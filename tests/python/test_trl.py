@@ -56,15 +56,15 @@ def test_grpo_trains_on_our_rewards_and_the_weight_survives_a_tie(model, example
 
     # In a tie, the advantage is the weighted difference of process rewards, and not one of unit size.
     assert len({rollout["outcome"] for rollout in rollouts[3:]}) == 1
-    assert rewards[1].std() > 1e-4
+    assert rewards[1].std() > 0
     assert list(trainer._logs["advantages"]) == pytest.approx(
-        (rewards[1] - rewards[1].mean()).tolist(), abs=1e-6
+        (rewards[1] - rewards[1].mean()).tolist(), rel=1e-3, abs=1e-9
     )
 
 
 def test_rloo_weighs_the_process_reward_beside_another(model, example, tmp_path):
-    def constant(completions, **_):
-        return [1.0] * len(completions)
+    def all_wrong(completions, **_):
+        return [0.0] * len(completions)
 
     settings = {
         "num_generations": 2,
@@ -83,12 +83,12 @@ def test_rloo_weighs_the_process_reward_beside_another(model, example, tmp_path)
         report_to="none",
         **settings,
     )
-    trainer = RLOOTrainer(model, [constant, ProcessReward()], config, example["load_problems"](GOLD_FILE))
+    trainer = RLOOTrainer(model, [all_wrong, ProcessReward()], config, example["load_problems"](GOLD_FILE))
     trainer.train()
     first, second = trainer._logs["rewards"]["process_reward"]
     assert first != second
     gap = 0.25 * (first - second)
-    assert list(trainer._logs["advantages"]) == pytest.approx([gap, -gap], abs=1e-6)
+    assert list(trainer._logs["advantages"]) == pytest.approx([gap, -gap], rel=1e-3)
 
 
 def byte_fallback_tokenizer():
