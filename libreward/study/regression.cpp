@@ -13,8 +13,8 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-// Relative to the largest pivot. Rounding leaves about 1e-16 of a collinear column, and the smallest real
-// pivot among the paper's features, whose scales differ by 1e6, is about 1e-8.
+// Relative to the largest pivot: well above the 1e-16 that rounding leaves of a collinear column, and low
+// enough for features whose scales differ a millionfold.
 constexpr double rank_tolerance = 1e-13;
 
 Eigen::Map<const VectorXd> as_vector(const Column& column) { return {column.data(), std::ssize(column)}; }

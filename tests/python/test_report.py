@@ -149,7 +149,8 @@ def test_a_study_page_shows_its_numbers_and_figures(study: Record) -> None:
         for coefficient in fits["with_length"]["coefficients"].values():
             error = coefficient["by_problem"]
             stars = "*" * sum(error["p_value"] < level for level in (0.1, 0.05, 0.01))
-            assert f"{error['standard_error']:,.4f}{stars}" in page.words.split()
+            shown = {f"{error['standard_error']:,.{places}f}{stars}" for places in (4, 6)}
+            assert shown & set(page.words.split())
 
 
 def test_a_study_of_one_step_still_has_a_page() -> None:
@@ -210,16 +211,17 @@ def test_a_pair_says_why_one_won(scorer) -> None:
         (EXAMPLES, [], "choose one with --row N"),
         (EXAMPLES[:2], ["--row", "9"], "has no row 9; it has 2"),
         ([], [], "has no row 1"),
-        ([{"text": "One."}], [], "no `trace` field; the record has ['text']"),
+        ([{"text": "One."}], [], "no `trace` field"),
+        ([{"texts": ["One.", "Two."]}], ["--field", "trace=texts"], "a list of responses"),
         ([{"trace": 7}], [], "could not score input.jsonl:1"),
-        ([{"alignment": {}}], [], "needs reward score --details --steps"),
+        ([{"alignment": {}, "terms": {}}], [], "needs reward score --details --steps"),
         ([{"format": "libreward-study", "version": 2}], [], "version 2, and this release reads 1"),
         ([{"format": "libreward-study", "version": 1}], [], "a field is missing"),
         (EXAMPLES[:1], ["-o", "input.jsonl"], "would overwrite the input"),
     ],
 )
-def test_a_mistake_is_named_and_nothing_is_written(records, arguments, cause, capsys) -> None:
+def test_a_mistake_is_named_and_nothing_is_written(records, arguments, cause, capfd) -> None:
     assert run_report(records, *arguments) == 1
-    assert cause in capsys.readouterr().err
+    assert cause in capfd.readouterr().err
     assert not Path("page.html").exists()
     assert Path("input.jsonl").read_text() == lines(records)

@@ -72,6 +72,11 @@ def _number(value: float | None, places: int = 3) -> str:
     return f"{round(value, places) + 0:,.{places}f}".replace("-", "\N{MINUS SIGN}")
 
 
+def _estimate(value: float | None) -> str:
+    """Features differ widely in scale, and a small coefficient can be a significant one."""
+    return _number(value, 6 if value and abs(value) < 0.001 else 4)
+
+
 def _render(template: str, **values: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("libreward.report"),
@@ -80,7 +85,7 @@ def _render(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["number"] = _number
+    environment.filters.update(number=_number, estimate=_estimate)
     return environment.get_template(template).render(values)
 
 

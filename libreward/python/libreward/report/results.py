@@ -11,16 +11,21 @@ from libreward import _json
 from libreward._record_file import Record
 from libreward.errors import InputError
 
-SCORE_OPTIONS = {"gold": "FILE", "config": "FILE", "device": "DEVICE", "threads": "N", "cache": "DIR"}
+SCORE_OPTIONS = {
+    "gold": "FILE",
+    "field": "FIELD=SOURCE",
+    "config": "FILE",
+    "device": "DEVICE",
+    "threads": "N",
+    "cache": "DIR",
+}
 
 
 def results_of(records: Sequence[Record], score_options: Sequence[str]) -> list[Record]:
     """Results stay as they are. Rollouts go through `reward score`, which alone knows how to read them."""
-    if all("trace" in record.fields for record in records):
+    if not all(record.fields.keys() >= {"alignment", "terms"} for record in records):
         return _score(records, score_options)
     for record in records:
-        if "alignment" not in record.fields:
-            raise InputError(record.missing("trace") + ", and is neither a study nor a result")
         if not record.fields.keys() >= {"details", "step_rewards"}:
             raise InputError(f"{record.place}: to be drawn, a result needs reward score --details --steps")
     if score_options:
@@ -34,8 +39,11 @@ def _score(rollouts: Sequence[Record], options: Sequence[str]) -> list[Record]:
     command = [sys.executable, "-m", "libreward", "score", "-", "--details", "--steps", *options]
     lines = b"\n".join(_json.encode(rollout.fields) for rollout in rollouts)
     scoring = subprocess.run(command, input=lines, stdout=subprocess.PIPE)
+    places = " and ".join(rollout.place for rollout in rollouts)
     if scoring.returncode != 0:
-        raise InputError(f"could not score {' and '.join(rollout.place for rollout in rollouts)}")
+        raise InputError(f"could not score {places}")
+    if scoring.stdout.count(b"\n") != len(rollouts):
+        raise InputError(f"{places}: a row has a list of responses; draw from reward score --details --steps")
     return [
         Record(rollout.place, {"outcome": rollout.fields.get("outcome"), **json.loads(line)})
         for rollout, line in zip(rollouts, scoring.stdout.splitlines(), strict=True)
