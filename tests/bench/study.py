@@ -113,10 +113,10 @@ def run(workload: Workload) -> None:
     print_race(title, {"libreward": our_seconds, "references": their_seconds}, "references")
     print_agreement(ours, theirs)
     # A small model leaves some of its fits undefined, where the references give a number.
-    del expected["models"]
+    expected["models"] = [model if model["rollouts"] >= 100 else {} for model in expected["models"]]
     if found := differences(study, expected, 1e-5):
         raise AssertionError(f"{len(found)} statistics differ from the references', such as {found[:5]}")
-    print("  The pooled statistics agree to 0.001%.")
+    print("  The statistics agree to 0.001%, pooled and for each model with 100 rollouts or more.")
 
 
 if __name__ == "__main__":

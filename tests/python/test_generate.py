@@ -177,6 +177,7 @@ def test_a_server_that_is_not_listening_is_named(capsys) -> None:
 
 def test_a_key_is_sent_only_when_asked_for(server, run, monkeypatch) -> None:
     monkeypatch.setenv("OPENAI_API_KEY", "made-up")
+    monkeypatch.setenv("OPENAI_ADMIN_KEY", "made-up-too")
     assert run() == 0
     assert run("-n", "2", "--api-key-env", "OPENAI_API_KEY") == 0
     assert [request["key"] for request in server.requests] == ["Bearer none"] * 3 + ["Bearer made-up"] * 3
@@ -218,7 +219,7 @@ def test_another_model_adds_its_rows_to_the_same_file(run) -> None:
         ('"version": 1', '"version": 2', "version 2, and this release reads 1"),
         ("32768", "100", "was sampled with {'max_tokens': 100}"),
         ("1 plus 1", "1 times 1", "another problem under id '1'"),
-        ('"sample"', '"other"', "rollouts.jsonl:1: not a row"),
+        ('"sample": 0', '"sample": "0"', "rollouts.jsonl:1: not a row"),
         ("}\n", "\n", "rollouts.jsonl:1: not a row"),
     ],
 )
@@ -231,9 +232,9 @@ def test_a_file_that_does_not_fit_is_refused_untouched(run, capsys, old, new, ca
 
 
 def test_a_foreign_file_without_a_line_feed_is_not_taken_for_a_torn_row(run) -> None:
-    for text in ("my notes", '{"version": 1}'):
+    for text in ("my notes", '{"version": 1}', '{"version": 1}\r{"version": 1}'):
         OUTPUT.write_text(text)
-        assert (run(), OUTPUT.read_text()) == (1, text)
+        assert (run(), OUTPUT.read_bytes()) == (1, text.encode())
 
 
 def test_two_runs_cannot_write_one_file(run, capsys) -> None:

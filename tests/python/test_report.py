@@ -91,11 +91,11 @@ def rollouts() -> list[Record]:
     return [
         {
             "model": model,
-            "solutions": [text],
+            "solutions": [space + text],
             "trace": "\n".join(deal.choices(sentences, k=deal.randint(8, 40))),
         }
         for text in gold
-        for model in ("plain", MARKUP[:35])
+        for model, space in (("plain", ""), (MARKUP[:35], " "))
     ]
 
 
@@ -139,7 +139,8 @@ def test_a_study_names_a_mistake(records: list[Record], cause: str) -> None:
 
 
 def test_a_study_page_shows_its_numbers_and_figures(study: Record) -> None:
-    page = page_of([study])
+    page = page_of([json.loads(json.dumps(study, sort_keys=True))])
+    assert "C12 h1_betti_width " in page.words
     assert len(page.figures) == 6  # Three heat maps, the silhouettes and two profiles.
     assert MARKUP[:35] in page.text
     assert f"{study['pooled']['fits']['topology']['r2']:.3f}" in page.text
@@ -212,7 +213,7 @@ def test_a_pair_says_why_one_won(scorer) -> None:
         (EXAMPLES[:2], ["--row", "9"], "has no row 9; it has 2"),
         ([], [], "has no row 1"),
         ([{"text": "One."}], [], "no `trace` field"),
-        ([{"texts": ["One.", "Two."]}], ["--field", "trace=texts"], "a list of responses"),
+        ([{"texts": ["One.", "Two."]}], ["--field", "traces=texts"], "a list of responses"),
         ([{"trace": 7}], [], "could not score input.jsonl:1"),
         ([{"alignment": {}, "terms": {}}], [], "needs reward score --details --steps"),
         ([{"format": "libreward-study", "version": 2}], [], "version 2, and this release reads 1"),

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <queue>
 #include <set>
+#include <unordered_map>
 
 #include "cli/command.h"
 #include "cli/common_options.h"
@@ -13,6 +14,7 @@
 #include "error.h"
 #include "records/score_records.h"
 #include "scoring/details.h"
+#include "text/squeezed.h"
 
 namespace libreward {
 namespace {
@@ -56,16 +58,20 @@ class Observer {
     return std::nullopt;
   }
 
+  // By its text, however that is spaced, since an id may be the rollout's own.
+  const std::string& problem_of(const Rollout& rollout) {
+    const std::string& text = is_blank(rollout.problem) ? rollout.solutions.front() : rollout.problem;
+    return problems_.try_emplace(Squeezed(text).text, text).first->second;
+  }
+
   void observe(const Rollout& rollout, const Result& result) {
     const std::scoped_lock lock(mutex_);
     const Details& details = *result.details;
     if (result.steps.empty() || details.gold_steps.empty()) {
       ++without_steps;
     } else {
-      // Not by id, which may be the rollout's own.
-      const std::string& problem = rollout.problem.empty() ? rollout.solutions.front() : rollout.problem;
-      observations.push_back({awaited_.front().model, problem, result.steps.size(), result.alignment_score,
-                              details.diagrams, details.graph});
+      observations.push_back({awaited_.front().model, problem_of(rollout), result.steps.size(),
+                              result.alignment_score, details.diagrams, details.graph});
     }
     progress_.advance(awaited_.front().input_end);
     awaited_.pop();
@@ -75,6 +81,7 @@ class Observer {
   const GoldTable* gold_;
   ProgressBar progress_;
   std::set<std::string> models_;
+  std::unordered_map<std::string, std::string> problems_;
   std::mutex mutex_;
   std::queue<Awaited> awaited_;
 };

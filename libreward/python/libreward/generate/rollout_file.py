@@ -15,7 +15,7 @@ from libreward.generate.problems import Problem, key_of
 VERSION = 1
 
 _ROW_START = b'{"version": '
-_ROW_FIELDS = {"version", "model", "sample", "settings", "problem"}
+_ROW_FIELDS = {"version": int, "model": str, "sample": int, "settings": dict, "problem": str}
 
 
 class RolloutFile:
@@ -69,17 +69,18 @@ class RolloutFile:
         self._file.seek(0)
         line = b"\n"
         for number, line in enumerate(self._file, 1):
-            row = _parse(line)
-            if row is None and not line.endswith(b"\n") and _ROW_START.startswith(line[: len(_ROW_START)]):
+            if _is_torn(line):
                 self._file.truncate(self._file.tell() - len(line))
                 return
             if line.strip():
-                self._note(row, f"{self.path}:{number}")
+                self._note(_parse(line), f"{self.path}:{number}")
         if not line.endswith(b"\n"):
             self._file.write(b"\n")
 
     def _note(self, row: object, place: str) -> None:
-        if not isinstance(row, dict) or not row.keys() >= _ROW_FIELDS:
+        if not isinstance(row, dict) or not all(
+            isinstance(row.get(name), kind) for name, kind in _ROW_FIELDS.items()
+        ):
             raise InputError(f"{place}: not a row that reward generate wrote; use a new file")
         if row["version"] != VERSION:
             raise InputError(
@@ -94,6 +95,17 @@ class RolloutFile:
                 "use those settings or a new file"
             )
         self._done.add((key_of(row), row["sample"]))
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether it is the start of one row and nothing more."""
+    if line.endswith(b"\n") or not _ROW_START.startswith(line[: len(_ROW_START)]):
+        return False
+    try:
+        json.JSONDecoder().raw_decode(line.decode(errors="replace"))
+    except json.JSONDecodeError:
+        return True
+    return False
 
 
 def _parse(line: bytes) -> object:
