@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "records/gold.h"
+#include "scoring/rollout.h"
+
+namespace libreward {
+
+// A rollout, with what the offline commands know about it besides.
+struct Attempt {
+  Rollout rollout;  // Never with an outcome.
+  std::string id_json;
+  std::string problem_key;  // The same for all attempts at one problem.
+  std::string model;
+  std::optional<std::string> answer;
+  // From `correct`, else `outcome`, else the final answer. Nothing if that takes algebra to judge.
+  std::optional<bool> correct;
+  std::optional<double> rm_score;
+};
+
+// `gold` may be null.
+Attempt attempt_of(const Record& record, const GoldTable* gold);
+std::vector<Attempt> read_attempts(RecordReader& reader, const GoldTable* gold);
+
+std::string problem_key(const Record& record, const Gold& gold);
+
+// Drops those without a solution, and says how many they were.
+std::size_t keep_those_with_gold(std::vector<Attempt>& attempts);
+
+}  // namespace libreward

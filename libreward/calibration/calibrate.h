@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "calibration/attempts.h"
+#include "calibration/batch.h"
+#include "calibration/groups.h"
+
+namespace libreward {
+
+enum class CalibrationTarget {
+  correct,   // Right against wrong within a group. Fits all that `alignment` does too.
+  alignment  // The paper's regression on the alignment score, which gives the gold-free reward.
+};
+
+struct CalibrationOptions {
+  CalibrationTarget target = CalibrationTarget::correct;
+  Models models = Models::apart;
+  bool find_clusters = false;  // In place of the config's.
+};
+
+// The scorer's config with its fitted parts replaced, as YAML, below comments that give cross-validated
+// figures. Refuses too little data before it scores any.
+std::string calibrate(const Scorer& scorer, std::vector<Attempt> attempts, const CalibrationOptions& options,
+                      const Monitor& monitor);
+
+}  // namespace libreward

@@ -1,0 +1,124 @@
+#include "calibration/references.h"
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <unordered_map>
+
+#include "calibration/attempts.h"
+#include "cli/common_options.h"
+#include "cli/output_file.h"
+#include "cli/terminal.h"
+#include "error.h"
+#include "text/answers.h"
+#include "text/squeezed.h"
+
+namespace libreward {
+namespace {
+
+struct ReferencesOptions : CommonOptions {
+  int count = usual_reference_count;
+  bool teacher = false;
+};
+
+struct Problem {
+  std::string id_json;
+  Gold gold;
+  std::string place;
+  std::vector<std::string> candidates;
+  bool any_judged = false;
+};
+
+// In the order of the gold file, or without one, of the rollouts.
+class Problems {
+ public:
+  void add_gold(const Record& record) { add(record, read_gold(record)); }
+
+  void add_rollout(const Record& record, const GoldTable* table, bool teacher) {
+    const Attempt attempt = attempt_of(record, table);
+    if (attempt.problem_key.empty()) {
+      record.location().fail("references need an `id` or a problem, but there is " +
+                             record.describe_missing("problem"));
+    }
+    if (!by_key_.contains(attempt.problem_key))
+      add(record, {attempt.rollout.problem, attempt.rollout.solutions, attempt.answer});
+    const bool right = attempt.correct.value_or(teacher && final_answer(attempt.rollout.trace));
+    for (const std::size_t index : by_key_[attempt.problem_key]) {
+      all[index].any_judged |= attempt.correct.has_value();
+      if (right) all[index].candidates.emplace_back(reference_text(attempt.rollout.trace));
+    }
+  }
+
+  std::vector<Problem> all;
+
+ private:
+  void add(const Record& record, Gold gold) {
+    by_key_[problem_key(record, gold)].push_back(all.size());
+    std::erase_if(gold.solutions, is_blank);
+    all.push_back({record.json("id"), std::move(gold), record.location().text(), {}});
+  }
+
+  std::unordered_map<std::string, std::vector<std::size_t>> by_key_;
+};
+
+std::string gold_line(const Problem& problem) {
+  nlohmann::ordered_json row = {{"id", nlohmann::ordered_json::parse(problem.id_json)},
+                                {"problem", problem.gold.problem}};
+  if (problem.gold.answer) row["answer"] = *problem.gold.answer;
+  row["solutions"] = problem.gold.solutions;
+  return row.dump() + '\n';
+}
+
+void run(const ReferencesOptions& options) {
+  options.check_paths();
+  if (options.gold_path == "-")
+    throw Error(ErrorKind::argument, "the gold is read twice, so it cannot be standard input");
+  const std::unique_ptr<GoldTable> table = options.load_gold(Solutions::optional);
+  Problems problems;
+  if (table) {
+    InputFile gold(options.gold_path);
+    while (const std::optional<Record> record = gold.records().next(RecordKind::gold))
+      problems.add_gold(*record);
+  }
+  InputFile input(options.rollouts_path);
+  while (const std::optional<Record> record = input.records().next())
+    problems.add_rollout(*record, table.get(), options.teacher);
+  if (!options.teacher && std::ranges::none_of(problems.all, &Problem::any_judged)) {
+    throw Error(
+        ErrorKind::argument,
+        input.records().source_name() +
+            ": no rollout has `correct`, `outcome` or an `answer` to check; --teacher trusts them all");
+  }
+
+  OutputFile output(options.output_path);
+  std::size_t added = 0;
+  std::size_t bare = 0;
+  for (Problem& problem : problems.all) {
+    std::vector<std::string>& solutions = problem.gold.solutions;
+    for (std::string& reference :
+         choose_references(std::move(problem.candidates), solutions, options.count)) {
+      solutions.push_back(std::move(reference));
+      ++added;
+    }
+    output.write(gold_line(problem));
+    if (!solutions.empty()) continue;
+    ++bare;
+    std::cerr << printable(problem.place + ": no reference for id " + problem.id_json) << '\n';
+  }
+  output.finish();
+  std::cerr << added << " references added; " << bare << " of " << problems.all.size()
+            << " problems are left without one\n";
+}
+
+}  // namespace
+
+Command references_command() {
+  const auto options = std::make_shared<ReferencesOptions>();
+  Command command{"references", "Build a gold file from right rollouts, merged with any gold that there is",
+                  options->declare_files("ROLLOUTS"), [options] { run(*options); }};
+  command.options.push_back({"--count", "N", "The most references to add to a problem (3)", &options->count});
+  command.options.push_back(
+      {"--teacher", "", "Trusts each finished trace that cannot be checked", &options->teacher});
+  return command;
+}
+
+}  // namespace libreward
