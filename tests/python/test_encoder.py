@@ -1,0 +1,119 @@
+"""The real encoder against sentence-transformers. The texts here are model-written."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import support
+import torch
+from encoder_probe import Encoder
+from support import MODEL, ROOT, model_folder, needs_data, read_jsonl, sentence_transformer
+
+import libreward
+
+ODD_STEPS = [
+    "\u200b",
+    "a <pad> b",
+    "<s> </s> <mask> <unk> [UNK]",
+    "Déjà vu: ∑ √2 ≤ π 🙂 三角形",
+    "x" * 101,
+    "seven " * 40,
+]
+WORDS = ["add", "the", "two", "sides", "of", "each", "circle", "and", "count", "7", "prime", "roots"]
+
+
+def words(count):
+    return " ".join(random.Random(count).choices(WORDS, k=count))
+
+
+@pytest.fixture(scope="module")
+def text():
+    return support.TextProbe(model_folder() / "vocab.txt")
+
+
+@pytest.fixture(scope="module")
+def steps(text):
+    traces = [row["trace"] for row in read_jsonl(ROOT / "examples/rollouts.jsonl")[:3]]
+    # Around the sizes of the kernels' blocks, and long enough for every bucket of the relative bias.
+    sized = [words(count) for count in (9, 10, 13, 14, 15, 46, 47, 62, 63, 382)]
+    return text.steps("\n".join([*traces, *ODD_STEPS, *sized]).encode())
+
+
+@pytest.fixture(scope="module")
+def exact(steps):
+    return sentence_transformer().encode([step.text.decode() for step in steps], batch_size=4)
+
+
+@pytest.fixture(scope="module", params=["float32", "int8", "float16"])
+def encoded(request, steps):
+    encoder = Encoder(MODEL, precision=request.param)
+    return request.param, encoder, encoder.encode([step.tokens for step in steps])
+
+
+def test_each_precision_is_near_sentence_transformers(encoded, exact):
+    precision, _, vectors = encoded
+    if precision == "float32":
+        np.testing.assert_allclose(vectors, exact, rtol=0, atol=1e-5)
+    cosines = (vectors.astype(float) * exact).sum(axis=1)
+    assert cosines.mean() > (0.999 if precision == "int8" else 0.9999)
+    assert cosines.min() > (0.995 if precision == "int8" else 0.9995)
+
+
+def test_a_vector_has_the_same_bits_in_any_company(encoded, steps):
+    _, encoder, vectors = encoded
+    for index in range(0, len(steps) - 1, 4):
+        np.testing.assert_array_equal(encoder.encode([steps[index].tokens])[0], vectors[index])
+    np.testing.assert_array_equal(encoder.encode([steps[0].tokens] * 7), [vectors[0]] * 7)
+
+
+def test_the_hosts_onednn_switch_changes_no_bit(encoded, steps):
+    """With it off our own kernels run, as on processors that oneDNN's do not serve."""
+    _, encoder, vectors = encoded
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        np.testing.assert_array_equal(encoder.encode([step.tokens for step in steps[:4]]), vectors[:4])
+
+
+def test_the_paper_config_truncates_as_sentence_transformers_does(text):
+    texts = [words(count - 2) for count in (383, 384, 385, 600)]
+    steps = text.steps("\n".join(texts).encode())
+    assert [len(step.tokens) for step in steps] == [383, 384, 384, 384]
+    vectors = Encoder(MODEL).encode([step.tokens for step in steps])
+    np.testing.assert_allclose(vectors, sentence_transformer().encode(texts), rtol=0, atol=1e-5)
+
+
+@pytest.mark.long
+@needs_data
+def test_real_steps_equal_sentence_transformers(text):
+    traces = random.Random(0).sample(support.rollouts("aime25_long"), 20)
+    steps = [step for row in traces for step in text.steps(row["trace"].encode())[::10]]
+    expected = sentence_transformer().encode([step.text.decode() for step in steps])
+    vectors = Encoder(MODEL).encode([step.tokens for step in steps])
+    np.testing.assert_allclose(vectors, expected, rtol=0, atol=1e-5)
+
+
+@pytest.mark.long
+@pytest.mark.skipif(os.uname().machine != "x86_64", reason="emulates an older x86 processor")
+def test_a_processor_with_avx2_alone_gives_the_same_reward(tmp_path):
+    subprocess.run(["make", "-s", "apt-qemu-user"], cwd=ROOT, check=True)
+    rollout = {"trace": "Half of 34 is 17. So it is 17.", "solutions": ["Halve 34 to get 17."]}
+    command = ["qemu-x86_64", "-cpu", "Haswell", support.BUILD / "reward", "score", "-"]
+    emulated = json.loads(subprocess.check_output(command, input=json.dumps(rollout), text=True))
+    (native,) = libreward.Scorer({"precision": "int8"}, "cpu").score([rollout])
+    assert emulated["alignment"]["score"] == pytest.approx(native["alignment"]["score"], abs=3e-3)
+    assert emulated["reward"] == pytest.approx(native["reward"], rel=0.05)
+
+
+def test_a_missing_model_or_device_is_named(tmp_path):
+    with pytest.raises(libreward.ModelError, match=r"config\.json: No such file"):
+        libreward.Scorer({"model": str(tmp_path)})
+    program = (
+        "import libreward; print(libreward.Scorer().device, flush=True); libreward.Scorer(device='cuda')"
+    )
+    hidden = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    done = subprocess.run([sys.executable, "-c", program], env=hidden, capture_output=True, text=True)
+    assert done.stdout == "cpu\n"
+    assert "DeviceError: device 'cuda' is not available" in done.stderr

@@ -1,0 +1,143 @@
+"""The default reward, on the model-written examples."""
+
+import math
+import sqlite3
+import unicodedata
+
+import pytest
+import reference_reward
+import yaml
+from support import ROOT, read_jsonl, sentence_transformer
+
+import libreward
+
+ROLLOUTS = read_jsonl(ROOT / "examples/rollouts.jsonl")
+GOOD, WRONG = ROLLOUTS[:2]
+STEPS = GOOD["trace"].splitlines()
+DEFAULT = yaml.safe_load((ROOT / "configs/default.yaml").read_text())
+
+
+@pytest.fixture(scope="module")
+def scorer():
+    return libreward.Scorer(device="cpu")
+
+
+def result_of(scorer, trace=GOOD["trace"], **fields):
+    return scorer.score([GOOD | {"trace": trace} | fields], steps=True)[0]
+
+
+def test_the_terms_and_the_reward_follow_their_documentation():
+    solutions = [*GOOD["solutions"], "Bound it between squares. Only 8, 50 and 168 remain. They add to 226."]
+    rollouts = [
+        row | {"solutions": solutions} for row in [*ROLLOUTS, GOOD | {"trace": "\n".join(STEPS[::-1])}]
+    ]
+    results = libreward.Scorer({"precision": "float32"}, "cpu").score(rollouts)
+    for rollout, result in zip(rollouts, results, strict=True):
+        expected = reference_reward.terms(sentence_transformer(), rollout, DEFAULT)
+
+        def z(name, features=result["features"]):
+            undefined = name.startswith("h1") and features["h1_max_death"] == 0
+            scale = DEFAULT["features"][name]
+            return 0 if undefined else max(-3, min(3, (features[name] - scale["mean"]) / scale["deviation"]))
+
+        shape = sum(
+            c["weight"] * z(name) / len(c["features"]) for c in DEFAULT["clusters"] for name in c["features"]
+        )
+        assert math.log(result["terms"]["topology"]) == pytest.approx(shape)
+        assert result["terms"] == pytest.approx(expected | {"topology": math.exp(shape)}, rel=1e-3)
+        product = math.prod(result["terms"].values())
+        assert result["reward"] == pytest.approx(product / (product + 0.1))
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        GOOD["trace"] + "\n" + STEPS[2],
+        GOOD["trace"] + "\n$ \\ $",
+        GOOD["trace"] + "\n" * 100,
+        GOOD["trace"] + "<think></think>" * 2,
+        GOOD["trace"].replace("square", "square" + "\u200b" * 600, 1),
+        GOOD["trace"] + "\nWait, let me check that once more.",
+        GOOD["problem"] + "\n" + GOOD["trace"],
+        GOOD["trace"] + "\n" + WRONG["trace"],
+        WRONG["trace"] + "\n" + GOOD["trace"],
+        "\n".join(STEPS[:3]),
+        " ".join(step.rstrip(".") for step in STEPS),
+        GOOD["trace"].replace("226", "227"),
+    ],
+    ids=range(12),
+)
+def test_a_spoilt_trace_earns_less(scorer, trace):
+    assert result_of(scorer, trace)["reward"] < result_of(scorer)["reward"]
+
+
+def test_shortcuts_earn_less_than_a_real_attempt(scorer):
+    attempt = result_of(scorer, "\n".join([*STEPS[:4], "Adding up, I get $\\boxed{254}$."]))["reward"]
+    guesses = "The perfect square has n among " + ", ".join(map(str, range(360))) + ".\n\\boxed{3}"
+    for trace in "", GOOD["problem"], "The final answer is $\\boxed{226}$.", guesses:
+        assert result_of(scorer, trace)["reward"] < attempt
+
+
+def test_how_a_trace_is_saved_changes_nothing(scorer):
+    trace = GOOD["trace"].replace("Let me", "Voilà, à la Bézout, let me")
+    expected = result_of(scorer, trace)["reward"]
+    for variant in (
+        trace.replace("\n", "\r\n"),
+        unicodedata.normalize("NFD", trace),
+        f"<think>\n{trace}\n</think>\n\n",
+        f"{trace}</think>",
+    ):
+        assert result_of(scorer, variant)["reward"] == expected
+
+
+def test_gold_as_wikis_publish_it_equals_clean_gold(scorer):
+    (solution,) = GOOD["solutions"]
+    published = f"[asy]draw((0,0)--(4,351));[/asy]\n<p>{solution} ~name_42</p>\r\n{solution}\n-name"
+    assert result_of(scorer, solutions=[published]) == result_of(scorer)
+
+
+@pytest.mark.parametrize("outcome", [None, 0, 1])
+def test_step_rewards_add_up_and_never_look_ahead(scorer, outcome):
+    whole = result_of(scorer, outcome=outcome)
+    rewards = [step["reward"] for step in whole["step_rewards"]]
+    assert math.fsum(rewards) == pytest.approx(whole["reward"], abs=1e-12)
+    assert min(rewards[:-1]) > 0
+    other_ending = result_of(scorer, "\n".join([*STEPS[:3], WRONG["trace"]]), outcome=outcome)
+    assert other_ending["step_rewards"][:3] == whole["step_rewards"][:3]
+
+
+def test_a_wrong_answer_never_outranks_a_right_one(scorer):
+    wrong = result_of(scorer, outcome=-1)["reward"]
+    assert wrong == DEFAULT["process_weight"] * result_of(scorer)["reward"]
+    assert wrong < result_of(scorer, "", outcome=1)["reward"] == 1
+
+
+@pytest.mark.parametrize("ending", ["", "Adding the re", "It is $\\boxed{22", "</thi"])
+def test_a_cut_off_trace_is_flagged(scorer, ending):
+    result = result_of(scorer, "\n".join([*STEPS[:-1], ending]))
+    assert result["flags"]["unfinished"]
+    assert 0 < result["reward"] < result_of(scorer)["reward"]
+
+
+def test_without_gold_the_result_says_so(scorer):
+    good, repeated = scorer.score([row | {"solutions": []} for row in (GOOD, ROLLOUTS[3])])
+    assert good["flags"]["gold_free"]
+    assert not result_of(scorer)["flags"]["gold_free"]
+    assert 1 > good["reward"] > repeated["reward"] > 0
+
+
+def test_same_bits_alone_in_a_batch_cached_or_not_and_on_any_threads(scorer, tmp_path):
+    expected = scorer.score(ROLLOUTS)
+    uncached = libreward.Scorer({"threads": 1, "memory_cache_mb": 0}, "cpu")
+    assert [uncached.score([rollout])[0] for rollout in ROLLOUTS] == expected
+    on_disk = libreward.Scorer({"threads": 2, "memory_cache_mb": 0}, "cpu", cache=tmp_path)
+    assert on_disk.score(ROLLOUTS[::-1]) == expected[::-1]
+    (store,) = tmp_path.glob("*.sqlite")
+    written = store.read_bytes()
+    assert on_disk.score(ROLLOUTS) == expected
+    assert store.read_bytes() == written, "nothing was encoded again"
+    with sqlite3.connect(store) as database:
+        database.execute("UPDATE vectors SET vector = zeroblob(3072)")
+    assert on_disk.score(ROLLOUTS) == expected
+    store.unlink()
+    assert on_disk.score(ROLLOUTS) == expected
