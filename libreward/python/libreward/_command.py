@@ -15,16 +15,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def exit_status(extra: str, command: Callable[[], None]) -> int:
-    """Runs a command that needs the packages of `extra`, and puts a failure into one line."""
+def exit_status(command: Callable[[], None]) -> int:
+    """Runs a command, and puts a failure into one line."""
     try:
         command()
-    except ModuleNotFoundError as error:
-        print(f"reward: {error.name} is missing; run: pip install 'libreward[{extra}]'", file=sys.stderr)
     except (RewardError, OSError) as error:
         print(f"reward: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
-    else:
-        return 0
-    return 1
+    return 0

@@ -17,7 +17,7 @@ from libreward.generate.rollout_file import RolloutFile
 
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
-    return exit_status("generate", lambda: _generate(options))
+    return exit_status(lambda: _generate(options))
 
 
 def _generate(options: argparse.Namespace) -> None:

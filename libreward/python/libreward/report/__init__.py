@@ -20,7 +20,7 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if len(options.row) > 2:
         parser.error("a page shows one rollout or two")
-    return exit_status("report", lambda: _report(options))
+    return exit_status(lambda: _report(options))
 
 
 def _report(options: argparse.Namespace) -> None:

@@ -33,8 +33,12 @@ def rollout_page(results: Sequence[Record]) -> str:
         rollouts = dict(zip("AB", (result.fields for result in results), strict=False))
         # The last step also carries what belongs to the whole trace, and would leave all others pale.
         rewards = [step["reward"] for rollout in rollouts.values() for step in rollout["step_rewards"][:-1]]
+        bars = [
+            value for result in rollouts.values() for value in (result["reward"], *result["terms"].values())
+        ]
         return _render(
             "rollouts.html",
+            full_bar=max(1, *bars),
             rollouts=rollouts,
             figures=rollout_figures,
             full_colour=max(map(abs, rewards), default=0) or 1,
@@ -72,9 +76,9 @@ def _number(value: float | None, places: int = 3) -> str:
     return f"{round(value, places) + 0:,.{places}f}".replace("-", "\N{MINUS SIGN}")
 
 
-def _estimate(value: float | None) -> str:
-    """Features differ widely in scale, and a small coefficient can be a significant one."""
-    return _number(value, 6 if value and abs(value) < 0.001 else 4)
+def _estimate(value: float | None, places: int = 4) -> str:
+    """A small value gets more places: it may still be a significant coefficient, or the higher reward."""
+    return _number(value, 6 if value and abs(value) < 0.001 else places)
 
 
 def _render(template: str, **values: object) -> str:
