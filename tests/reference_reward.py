@@ -53,7 +53,7 @@ def terms(model, rollout, config):
     solutions = [reference.segment(solution) for solution in rollout["solutions"]]
     vectors, asked, *golds = (model.encode(text) for text in (steps, problem, *solutions))
     first = np.array([steps.index(step) == index for index, step in enumerate(steps)])
-    on_topic = first * ramp((vectors @ np.vstack([asked, *golds]).T).max(axis=1), 0.35, 0.65)
+    on_topic = first * ramp((vectors @ np.vstack([asked, *golds]).T).max(axis=1), 0.4, 0.7)
     known = [(np.vstack([asked, vectors[:i]]) @ vector).max() for i, vector in enumerate(vectors)]
     useful = on_topic * (1 - ramp(np.array(known), 0.8, 0.95))
     answer_step = max(index for index, step in enumerate(steps) if "boxed" in step)
@@ -83,7 +83,10 @@ def terms(model, rollout, config):
     markers = len(re.findall(r"[$\\]", rollout["trace"]))
     return {name: value ** config["exponents"][name] for name, value in alignment.items()} | {
         "focus": ((mass.sum() + 0.1) / (tokens.sum() + 0.1 + markers / 16)) ** 2,
-        "substance": min((mass[:answer_step].sum() + 0.5) / 40, 1) ** 2,
+        "substance": min(
+            (mass[: answer_step + 1].sum() - mass[steps.index(steps[answer_step])] + 0.5) / 40, 1
+        )
+        ** 2,
         "flow": flow(vectors[first] @ vectors[first].T, useful[first]),
-        "finish": 0.25 + 0.75 * (tokens[: answer_step + 1].sum() + 0.1) / (tokens.sum() + 0.1),
+        "finish": 0.4 + 0.6 * (tokens[: answer_step + 1].sum() + 0.1) / (tokens.sum() + 0.1),
     }

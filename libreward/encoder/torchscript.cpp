@@ -198,7 +198,9 @@ TracedModel open_torchscript(const ModelFiles& model, const EncoderOptions& opti
                                  }};
     }
     doubt = "its forward(input_ids, attention_mask) fails on a step of up to " +
-            std::to_string(model.max_tokens) + " tokens of this vocabulary";
+            std::to_string(model.max_tokens) +
+            (model.has_own_vocabulary ? " tokens"
+                                      : " of MPNet's tokens; another model needs its vocab.txt beside it");
     traced.engine = traced_engine(model, options, device, [module](const at::Tensor& ids) mutable {
       return call_forward(module, ids);
     });

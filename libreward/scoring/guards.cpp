@@ -20,6 +20,16 @@ double useful_tokens(std::span<const Step> steps, std::span<const Worth> worth) 
   return useful;
 }
 
+// An earlier copy of the answer's own step is no reasoning either.
+double useful_before_answer(std::span<const Step> steps, std::span<const Worth> worth,
+                            std::optional<Conclusion> conclusion) {
+  if (!conclusion) return useful_tokens(steps, worth);
+  const auto copy = static_cast<std::size_t>(
+      std::ranges::find(steps, steps[conclusion->step].tokens, &Step::tokens) - steps.begin());
+  return useful_tokens(steps.first(conclusion->step + 1), worth) -
+         useful_tokens(steps.subspan(copy, 1), worth.subspan(copy));
+}
+
 double all_tokens(std::span<const Step> steps) {
   double tokens = 0;
   for (const Step& step : steps) tokens += tokens_of(step);
@@ -113,12 +123,10 @@ Guards guards_of(std::string_view trace, std::span<const Step> steps, const Geom
   // The small constants keep each factor above 0, so that the others still rank a poor trace.
   const double tokens = all_tokens(steps) + 0.1;
   const double focus = (useful_tokens(steps, worth) + 0.1) / (tokens + erased_tokens(trace, steps));
-  const double before_answer =
-      useful_tokens(steps.first(conclusion ? conclusion->step : steps.size()), worth);
-  const double substance = std::min((before_answer + 0.5) / 40, 1.0);
-  double finish = 0.25;
+  const double substance = std::min((useful_before_answer(steps, worth, conclusion) + 0.5) / 40, 1.0);
+  double finish = 0.4;
   if (conclusion) {
-    finish += 0.75 * (all_tokens(steps.first(conclusion->step + 1)) + 0.1) / tokens;
+    finish += 0.6 * (all_tokens(steps.first(conclusion->step + 1)) + 0.1) / tokens;
     finish /= conclusion->hedged ? 2 : 1;
   }
   return {focus * focus, substance * substance, flow(geometry, worth), finish};

@@ -15,7 +15,7 @@ std::vector<Worth> worth_of_steps(const Reading& reading, const Geometry& geomet
     }
     for (const std::uint32_t given : reading.problem.points)
       nearest_known = std::max(nearest_known, to_gold[given]);
-    const double on_topic = to_gold.empty() ? 1 : ramp(std::ranges::max(to_gold), 0.35, 0.65);
+    const double on_topic = to_gold.empty() ? 1 : ramp(std::ranges::max(to_gold), 0.4, 0.7);
     worth[step] = {true, on_topic, on_topic * (1 - ramp(nearest_known, 0.8, 0.95))};
     ++point;
   }
