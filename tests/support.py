@@ -21,8 +21,11 @@ BUILD = Path(os.environ.get("LIBREWARD_BUILD", ROOT / "build"))
 DATA = Path(os.environ.get("LIBREWARD_DATA", ROOT.parent / "shared" / "data"))
 MODEL = os.environ.get("LIBREWARD_TEST_MODEL", "sentence-transformers/all-mpnet-base-v2")
 
-# TRL, among others, would report each test run to its makers.
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# TRL and Ray would report each test run to their makers. Despite its name, the last of these is what stops
+# Ray from replacing 127.0.0.1 with an outward address, and Ray reads it on import.
+os.environ.update(
+    HF_HUB_DISABLE_TELEMETRY="1", RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"
+)
 
 Record = dict[str, Any]
 

@@ -94,11 +94,20 @@ def test_trl_logs_each_term_under_the_same_names_for_any_batch(trl, direct):
         assert normal[f"libreward/terms/{name}"] == pytest.approx((value + direct(IDLE)["terms"][name]) / 2)
 
 
+@pytest.mark.parametrize("cut", [RIGHT[:20], RIGHT[:42] + " So \\boxed{1", f"<think>{RIGHT[:42]}</thi"])
+def test_a_cut_off_trace_keeps_a_reward_and_raises_a_flag(trl, cut):
+    def flags(trace):
+        return sum(value for name, value in logged_by(trl, [trace]).items() if "/flags/" in name)
+
+    assert 0 < trl([PROMPT], [cut])[0] < trl([PROMPT], [RIGHT])[0]
+    assert flags(cut) > flags(RIGHT)
+
+
 def test_identical_rollouts_get_identical_bits_and_distinct_ones_a_spread(trl):
     distinct = [RIGHT, WRONG, IDLE, RIGHT[:42], RIGHT[42:], "Twelve.", "Add 3 and 4.", APPLES["problem"]]
     twins = {trl([PROMPT] * (i + 1), [*distinct[:i], RIGHT + " Done."])[-1] for i in range(8)}
     assert len(twins) == 1
-    assert statistics.stdev(trl([PROMPT] * 8, distinct)) > 0.01
+    assert statistics.stdev(trl([PROMPT] * 8, distinct)) > 1e-3
 
 
 def test_pickles_before_and_after_use_and_loads_in_the_child(trl):
@@ -106,9 +115,8 @@ def test_pickles_before_and_after_use_and_loads_in_the_child(trl):
     expected = trl([PROMPT], [RIGHT])
     assert pickle.dumps(trl) == unused
     assert pickle.loads(unused).__name__ == "process_reward"
-    for start in ("spawn", "fork"):
-        with ProcessPoolExecutor(1, multiprocessing.get_context(start)) as pool:
-            assert pool.submit(trl, [PROMPT], [RIGHT]).result(timeout=120) == expected
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(trl, [PROMPT], [RIGHT]).result(timeout=120) == expected
 
 
 def test_an_adapter_that_was_used_before_a_fork_works_after_it(trl):

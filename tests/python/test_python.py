@@ -122,14 +122,18 @@ def test_config_yaml_makes_the_same_scorer_and_its_hash_follows_the_reward(score
 
 def test_without_a_gpu_auto_is_the_cpu_and_cuda_fails_at_start_up():
     script = """
-        import libreward
+        import libreward, logging
+        from libreward.trl import ProcessReward
+        said = []
+        logging.getLogger("libreward").addFilter(lambda record: said.append(record.getMessage()))
+        ProcessReward(gold_free=True)(["Why?"], ["So."])
         try:
             libreward.Scorer(device="cuda")
         except libreward.DeviceError as error:
-            print(json.dumps([libreward.Scorer().device, str(error)]))
+            print(json.dumps([libreward.Scorer().device, str(error), said]))
     """
-    device, message = run_python(script, CUDA_VISIBLE_DEVICES="")
-    assert device == "cpu"
+    device, message, said = run_python(script, CUDA_VISIBLE_DEVICES="")
+    assert (device, said) == ("cpu", ["libreward sees no GPU, and scores on the CPU"])
     assert "cuda" in message.lower()
 
 
@@ -186,10 +190,11 @@ def test_pickle_scores_alike_in_a_spawned_child(tmp_path, monkeypatch):
 
 def test_forked_child_gets_an_error_and_exits_cleanly():
     script = """
-        import libreward
+        import libreward, signal
         scorer = libreward.Scorer()
         before = scorer.score([ROLLOUT])
         if os.fork() == 0:
+            signal.alarm(5)
             try:
                 scorer.score([ROLLOUT])
             except libreward.ForkedError:

@@ -29,12 +29,9 @@ def ray(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
         patch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
-        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-        # Despite its name, this is what stops Ray from replacing 127.0.0.1 with an outward address.
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         import ray
 
-        assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER, "Ray was imported before this fixture"
+        assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER, "Ray was imported before `support`"
         ray.init(
             "local",
             num_cpus=3,

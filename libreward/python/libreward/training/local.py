@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,9 @@ class LocalBackend:
     def __init__(self, settings: Settings) -> None:
         self._preparer = Preparer(settings)
         self.scorer = Scorer(settings.config, settings.device, weight=settings.weight)
+        if settings.device == "auto" and self.scorer.device == "cpu":
+            # Ray hides the GPUs from reward workers, and the run would only seem slow.
+            logging.getLogger("libreward").warning("libreward sees no GPU, and scores on the CPU")
         self._samples = None
         if settings.samples is not None:
             self._samples = Samples(settings.samples, settings.sample_rate, self.scorer)
