@@ -67,6 +67,7 @@ Preparer make_preparer(const reward_preparer_options* options) {
   if (options->gold_name == nullptr) return {std::nullopt, gold_free};
   std::vector<std::string> assignments;
   for (std::size_t i = 0; i < options->field_count; ++i) {
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the count is the caller's, and unchecked.
     assignments.emplace_back(required(required(options->fields, "options.fields")[i], "a field"));
   }
   std::stringbuf input(std::string(read_text(options->gold, "options.gold")), std::ios::in);

@@ -234,6 +234,8 @@ def test_weight_0_gives_the_outcome_and_still_logs_and_samples_replay(direct, tm
     assert [(row["correct"], row["config_hash"]) for row in saved] == [(c, config.stem) for c in (1, 0, 1)]
     replayed = subprocess.check_output([BUILD / "reward", "score", samples, "--config", config])
     assert [json.loads(line)["reward"] for line in replayed.splitlines()] == [row["reward"] for row in saved]
+    evaluated = subprocess.check_output([BUILD / "reward", "evaluate", samples, "--config", config])
+    assert json.loads(evaluated)["mixed_groups"] == 1
 
 
 def test_samples_keep_whole_groups_and_a_full_disk_is_a_warning(tmp_path, caplog):
