@@ -31,7 +31,7 @@ class Table {
   void advance(std::size_t step, OnCell on_cell) {
     above_.swap(row_);
     // Locals, because the bytes that `on_cell` stores could alias any member.
-    const std::span similarity(similarities_.data + step * similarities_.stride, similarities_.gold_steps);
+    const std::span similarity(similarities_.row_of(step), similarities_.gold_steps);
     const double* above = above_.data();
     double* row = row_.data();
     const double gap = gap_;
@@ -75,7 +75,7 @@ Alignment backtrack(const Similarities& similarities, std::span<const Moves> mov
   if (alignment.pairs.empty()) return alignment;
   std::ranges::reverse(alignment.pairs);
   for (const auto& [step, gold] : alignment.pairs) {
-    alignment.score += similarities.data[step * similarities.stride + gold];
+    alignment.score += similarities.row_of(step)[gold];
   }
   const auto count = static_cast<double>(alignment.pairs.size());
   alignment.score /= count;

@@ -12,7 +12,12 @@ struct Similarities {
   const float* data = nullptr;
   std::size_t steps = 0;
   std::size_t gold_steps = 0;
-  std::size_t stride = 0;  // Floats from one row to the next.
+  std::size_t stride = 0;               // Floats from one row to the next.
+  const std::uint32_t* rows = nullptr;  // Which row each trace step has; null if each has its own.
+
+  const float* row_of(std::size_t step) const {
+    return data + (rows != nullptr ? rows[step] : step) * stride;
+  }
 };
 
 // The paper's Algorithm 3, and its Equation 1 (Smith-Waterman).

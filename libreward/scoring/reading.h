@@ -33,4 +33,7 @@ struct Reading {
 Reading read_rollout(const Rollout& rollout, const Config& config, const WordPiece& tokenizer,
                      std::size_t max_step_tokens);
 
+// About how much a rollout occupies until its result is delivered, with vectors of `width` values.
+std::size_t bytes_held(const Rollout& rollout, const Reading& reading, std::size_t width);
+
 }  // namespace libreward

@@ -71,6 +71,7 @@ struct Job final : EmbeddingRequest, std::enable_shared_from_this<Job> {
         BestAlignment best = best_alignment(reading, geometry, config);
         result = assess(rollout, reading, geometry, best.alignment, config);
         if (rollout.wants_details) {
+          tabulate_similarities(reading, geometry, best);
           result.details =
               std::make_shared<Details>(describe(reading, vectors, width, geometry, std::move(best)));
         }
@@ -182,9 +183,8 @@ struct Scorer::State {
     const auto job = std::make_shared<Job>(call, workers, settings, embedder.info().width);
     job->rollout = std::move(*rollout);
     job->reading = read_rollout(job->rollout, settings, tokenizer, model.max_tokens);
+    job->bytes = sizeof(Job) + bytes_held(job->rollout, job->reading, job->width);
     job->steps = std::move(job->reading.points);
-    job->bytes = sizeof(Job) + job->steps.size() * job->width * sizeof(float) +
-                 4 * job->rollout.trace.size() + job->reading.trace.steps.size() * 2 * sizeof(Step);
     call->add(job);
     try {
       embedder.submit(job);

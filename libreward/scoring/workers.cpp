@@ -3,10 +3,15 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <csignal>
 #include <fstream>
+#include <thread>
+#include <vector>
+
+#include "error.h"
 
 namespace libreward {
 namespace {
@@ -42,17 +47,27 @@ std::size_t usable_cores() {
   return std::max<std::size_t>(cores, 1);
 }
 
-struct Workers::Pool : boost::asio::thread_pool {
-  using thread_pool::thread_pool;
+// Not Asio's thread_pool, which waits for ever on the threads that it has if a further one cannot start.
+struct Workers::Pool {
+  boost::asio::io_context tasks;
+  std::vector<std::jthread> threads;
+  // Destroyed first, which lets the threads end when the tasks do.
+  boost::asio::executor_work_guard<boost::asio::io_context::executor_type> open{tasks.get_executor()};
 };
 
-Workers::Workers(std::size_t threads) {
+Workers::Workers(std::size_t threads) : pool_(std::make_unique<Pool>()) {
   const SignalsBlocked while_threads_start;
-  pool_ = std::make_unique<Pool>(threads);
+  try {
+    while (pool_->threads.size() < threads)
+      pool_->threads.emplace_back([&tasks = pool_->tasks] { tasks.run(); });
+  } catch (const std::system_error& failure) {
+    throw Error(ErrorKind::out_of_memory, "cannot start " + std::to_string(threads) + " threads (" +
+                                              failure.what() + "): lower `threads` in the config");
+  }
 }
 
-Workers::~Workers() { pool_->join(); }
+Workers::~Workers() = default;
 
-void Workers::post(std::function<void()> task) { boost::asio::post(pool_->get_executor(), std::move(task)); }
+void Workers::post(std::function<void()> task) { boost::asio::post(pool_->tasks, std::move(task)); }
 
 }  // namespace libreward

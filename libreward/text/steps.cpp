@@ -11,13 +11,21 @@ namespace {
 
 constexpr std::size_t framing_tokens = 2;
 
-Step make_step(const Segment& segment, std::span<const TokenId> tokens, const WordPiece& tokenizer) {
-  Step step{segment.start, segment.end, std::string(segment.text), {}};
-  step.tokens.reserve(tokens.size() + framing_tokens);
-  step.tokens.push_back(tokenizer.opening());
+void append_step(const Segment& segment, std::span<const TokenId> tokens, const WordPiece& tokenizer,
+                 std::vector<Step>& steps) {
+  if (steps.size() <= max_steps) {
+    Step& added = steps.emplace_back();
+    added.start = segment.start;
+    if (steps.size() <= max_steps) added.text = segment.text;
+    added.tokens.reserve(tokens.size() + framing_tokens);
+    added.tokens.push_back(tokenizer.opening());
+  } else {
+    steps.back().tokens.pop_back();
+  }
+  Step& step = steps.back();
+  step.end = segment.end;
   step.tokens.insert(step.tokens.end(), tokens.begin(), tokens.end());
   step.tokens.push_back(tokenizer.closing());
-  return step;
 }
 
 std::size_t divide_up(std::size_t dividend, std::size_t divisor) {
@@ -54,8 +62,8 @@ void append_pieces(std::string_view text, const Segment& whole, std::span<const 
     // Segmenting the piece trims it. It is empty only if both cuts fall among the tokens of one character.
     Segmenter trimmer(source);
     const Segment piece = trimmer.next().value_or(Segment{});
-    steps.push_back(make_step({start + piece.start, start + piece.end, piece.text},
-                              tokens.subspan(first, last - first), tokenizer));
+    append_step({start + piece.start, start + piece.end, piece.text}, tokens.subspan(first, last - first),
+                tokenizer, steps);
     first = last;
     start += source.size();
     cleaned_start = cleaned_end;
@@ -83,7 +91,7 @@ Steps read_steps(std::string_view text, const WordPiece& tokenizer, LongSteps lo
       append_pieces(text, *segment, tokens, tokenizer, capacity, result.steps);
     } else {
       tokens.resize(std::min(tokens.size(), capacity));
-      result.steps.push_back(make_step(*segment, tokens, tokenizer));
+      append_step(*segment, tokens, tokenizer, result.steps);
     }
   }
   return result;

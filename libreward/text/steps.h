@@ -19,13 +19,17 @@ struct Step {
   std::vector<TokenId> tokens;  // With the opening and closing token.
 };
 
+// Every later stage keeps something for each step, and 16 MiB can hold eight million.
+inline constexpr std::size_t max_steps = 65536;
+
 struct Steps {
   std::vector<Step> steps;
   std::size_t long_steps = 0;  // How many were split or truncated.
 };
 
 // The steps of any bytes, each of at most `max_tokens` tokens, which must be 3 or more. The pieces of a split
-// step are steps of their own; a truncated step keeps its whole span and text.
+// step are steps of their own; a truncated step keeps its whole span and text. Whatever follows `max_steps`
+// steps becomes one more, with the span and the tokens of all of it, however many, and no text.
 Steps read_steps(std::string_view text, const WordPiece& tokenizer, LongSteps long_steps,
                  std::size_t max_tokens);
 
