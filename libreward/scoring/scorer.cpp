@@ -18,6 +18,8 @@ namespace {
 constexpr std::size_t max_default_threads = 32;
 // A call reads ahead until its unfinished rollouts hold about this much.
 constexpr std::size_t read_ahead_bytes = std::size_t{64} << 20;
+// Weights may be padded, or have rows for added tokens that vocab.txt does not list.
+constexpr std::size_t max_spare_words = 64;
 
 struct Job;
 
@@ -166,6 +168,11 @@ struct Scorer::State {
              embedder.info().fingerprint, static_cast<int>(encoder.threads)} {
     if (tokenizer.size() > embedder.info().words) {
       throw Error(ErrorKind::model, config.model + ": vocab.txt has more tokens than the weights");
+    }
+    if (tokenizer.size() + max_spare_words < embedder.info().words) {
+      throw Error(ErrorKind::model, config.model + ": vocab.txt is cut off, or is another model's: it has " +
+                                        std::to_string(tokenizer.size()) + " tokens, and the weights " +
+                                        std::to_string(embedder.info().words));
     }
     const std::string& expected = config.calibrated_for.encoder;
     if (!expected.empty() && expected != info.model_fingerprint) {
