@@ -2,17 +2,20 @@
 
 import contextlib
 import json
+import math
+import os
 import statistics
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from libreward.training import Reward, Settings
-from serving import post_all, running_server
+from serving import Server, post_all, running_server
 from support import Record
 
 from bench.interfaces import warm_scorer
-from bench.timing import print_race, race, rates, seconds_of
+from bench.timing import duration, print_race, race, rates, seconds_of
 from bench.workload import GROUP_SIZE, SHORT_STEPS, Workload
 
 CONNECTIONS = 512
@@ -20,14 +23,22 @@ LATENCY_GROUPS = 9
 
 
 @contextlib.contextmanager
-def warm_server(workload: Workload, rollouts: list[Record]) -> Iterator[str]:
-    """The URL of a new server, so one with a cold cache."""
+def warm_server(workload: Workload, rollouts: list[Record]) -> Iterator[Server]:
+    """A new server, so one with a cold cache."""
     with TemporaryDirectory() as folder:
         config = Path(folder, "config.yaml")
         config.write_text(json.dumps(workload.config()))
         with running_server("--gold-free", "--config", config, "--device", workload.device) as server:
             post_all(f"{server.url}/score", [{"rollouts": workload.warm_up(rollouts)}])
-            yield server.url
+            yield server
+
+
+def cpu_seconds(server: Server | None = None) -> float:
+    """Of this process and the server so far. Unlike the clock, it hardly depends on what else is running."""
+    if server is None:
+        return time.process_time()
+    user, system = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return time.process_time() + (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def throughput(workload: Workload) -> None:
@@ -38,29 +49,42 @@ def throughput(workload: Workload) -> None:
         for lap in range(CONNECTIONS // len(groups) + 1)
         for rollout in groups
     ][:CONNECTIONS]
-    direct, served = [], []
+    results: dict[str, list[Record]] = {}
+    cpu: dict[str, float] = {}
+    direct, served = "in process", f"{CONNECTIONS} connections"
+
+    def timed(name: str, score: Callable[[], list[Record]], server: Server | None = None) -> float:
+        before = cpu_seconds(server)
+        seconds = seconds_of(lambda: results.update({name: score()}))
+        cpu[name] = min(cpu.get(name, math.inf), cpu_seconds(server) - before)
+        return seconds
 
     def in_process() -> float:
         scorer = warm_scorer(workload, rollouts)
-        return seconds_of(lambda: direct.append(scorer.score(rollouts)))
+        return timed(direct, lambda: scorer.score(rollouts))
 
     def over_http() -> float:
         bodies = [{"rollouts": [rollout]} for rollout in rollouts]
-        with warm_server(workload, rollouts) as url:
-            return seconds_of(lambda: served.append(post_all(f"{url}/score", bodies)))
+        with warm_server(workload, rollouts) as server:
+            url = f"{server.url}/score"
+            return timed(served, lambda: [reply["results"][0] for _, reply in post_all(url, bodies)], server)
 
-    times = race({"in process": in_process, f"{CONNECTIONS} connections": over_http}, workload.rounds)
-    assert [reply["results"][0] for _, reply in served[0]] == direct[0]
+    times = race({direct: in_process, served: over_http}, workload.rounds)
+    assert results[served] == results[direct]
     title = f"Server: {CONNECTIONS} rollouts of {workload.scaled(SHORT_STEPS)} steps, with equal results"
-    print_race(title, times, "in process", **{"rollouts/s": rates(CONNECTIONS, times, 1)})
+    columns = {
+        "rollouts/s": rates(CONNECTIONS, times, 1),
+        "CPU time": {n: duration(s) for n, s in cpu.items()},
+    }
+    print_race(title, times, direct, **columns)
 
 
 def latency(workload: Workload) -> None:
     rollouts = workload.groups(2 * LATENCY_GROUPS, SHORT_STEPS)
     groups = [rollouts[start : start + GROUP_SIZE] for start in range(0, len(rollouts), GROUP_SIZE)]
     cases = {"one rollout": [group[:1] for group in groups[::2]], f"a group of {GROUP_SIZE}": groups[1::2]}
-    with warm_server(workload, rollouts) as url:
-        client = Reward(Settings(url=url))
+    with warm_server(workload, rollouts) as server:
+        client = Reward(Settings(url=server.url))
         contenders = {
             "in process": warm_scorer(workload, rollouts).score,
             "over HTTP": lambda call: client.score(call, judge=False),

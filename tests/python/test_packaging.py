@@ -150,11 +150,13 @@ def test_wheel_scores_the_example(environment):
     [wheel] = Path().glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         files = [name for name in archive.namelist() if not name.endswith(".py") and ".dist-info" not in name]
+    templates = (ROOT / "libreward/python/libreward/report/templates").iterdir()
     assert sorted(files) == [
         "libreward/native/libreward.so.1",
         "libreward/native/reward",
         "libreward/native/torch_version.txt",
         "libreward/py.typed",
+        *sorted(f"libreward/report/templates/{template.name}" for template in templates),
     ]
     check_pip_install(environment, wheel)
 
