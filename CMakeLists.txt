@@ -33,9 +33,7 @@ function(libreward_stage name)
 endfunction()
 
 foreach(folder text topology alignment encoder scoring records study calibration capi cli python)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/libreward/${folder}/CMakeLists.txt)
-    add_subdirectory(libreward/${folder})
-  endif()
+  add_subdirectory(libreward/${folder})
 endforeach()
 
 # A wheel lies beside torch, wherever that environment is; any other install keeps the LibTorch built against.

@@ -51,6 +51,9 @@ lint: build .venv/lint.installed
 bench: setup .venv/bench.installed
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
 
+apt-%:
+	@$(call apt_install,$(filter-out $(installed_packages),$*))
+
 gpu-bundle: setup
 	PYTHONPATH=tests $(BIN)/python -m gpu.bundle
 

@@ -70,23 +70,27 @@ def terms(model, rollout, config):
     endings = [latest(derived(solution)) for solution in solutions]
     in_gold = {value for solution in solutions for value in derived(solution)}
     precision = (4 + sum(map(rarity, reached.keys() & in_gold))) / (4 + sum(map(rarity, reached)))
-    lateness = {v: max(0.5 ** ending.index(v) if v in ending else 0 for ending in endings) for v in in_gold}
+    lateness = {v: max(0.1 ** ending.index(v) if v in ending else 0 for ending in endings) for v in in_gold}
     alignment = {
         "progress": 0.05 + max(map(progress, golds)),
         "values": 0.1 + math.sqrt(precision) * max(weighted_credit(e, 0.8, reached) for e in endings),
-        "ending": 0.1
-        + weighted_credit(latest(derived(dict.fromkeys(steps[: answer_step + 1]))), 0.4, lateness),
+        "ending": 0.05
+        + weighted_credit(latest(derived(dict.fromkeys(steps[: answer_step + 1]))), 0.1, lateness),
     }
 
     tokens = np.array([len(model.tokenizer.tokenize(step)) for step in steps])
     mass = useful * tokens / np.hypot(1, tokens / 32)
     markers = len(re.findall(r"[$\\]", rollout["trace"]))
+    share = (mass.sum() + 0.1) / (tokens.sum() + 0.1 + markers / 16)
+    way = on_topic[: answer_step + 1][first[: answer_step + 1]]
+    last_third, whole = ((part.sum() + 0.01) / len(part) for part in (way[-math.ceil(len(way) / 3) :], way))
+    lead_in = ramp(last_third / whole, 0.35, 0.8)
     return {name: value ** config["exponents"][name] for name, value in alignment.items()} | {
-        "focus": ((mass.sum() + 0.1) / (tokens.sum() + 0.1 + markers / 16)) ** 2,
+        "focus": (share / math.hypot(share, 0.35)) ** 3,
         "substance": min(
             (mass[: answer_step + 1].sum() - mass[steps.index(steps[answer_step])] + 0.5) / 40, 1
         )
         ** 2,
         "flow": flow(vectors[first] @ vectors[first].T, useful[first]),
-        "finish": 0.4 + 0.6 * (tokens[: answer_step + 1].sum() + 0.1) / (tokens.sum() + 0.1),
+        "finish": 0.3 + 0.7 * lead_in * (tokens[: answer_step + 1].sum() + 0.1) / (tokens.sum() + 0.1),
     }

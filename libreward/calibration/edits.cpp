@@ -15,19 +15,19 @@ namespace {
 using Lines = std::vector<std::string>;
 
 constexpr std::string_view maths_talk =
-    "A good first move is to introduce notation for each quantity. Many such questions reduce to a simpler "
-    "known result. One should keep track of every constraint. Factoring often reveals hidden structure. An "
-    "invariant or a parity argument may settle the matter. Small cases suggest the general pattern. Both "
-    "sides "
-    "of an identity must agree for all inputs. A careful case analysis avoids double counting. Ratios stay "
+    "It helps to name the unknowns before computing anything. A clever substitution can make the algebra "
+    "shorter. We could work backwards from what is asked. Extreme cases often show which configurations are "
+    "possible. Expanding and collecting like terms is routine. The order of the operations matters here. "
+    "Think "
+    "of the quantities geometrically. A table would organise the possibilities. Each condition narrows down "
     "the "
-    "same under scaling. Combining these observations leads to the desired expression.";
+    "candidates. Putting the pieces together gives a formula.";
 
 constexpr std::string_view checking_talk =
-    "Wait, I should check this. Hold on, did I make a mistake somewhere? Let me go over it one more time. "
-    "Hmm, that looks fine to me. But wait, maybe I missed something. No, everything is consistent. Just to "
-    "be "
-    "safe, I will confirm the previous line. Alright, moving on.";
+    "Wait, let me check. Hang on, is this really what was asked? I had better redo that computation. Hmm, I "
+    "get "
+    "the same thing again. Or did I drop a sign? No, I do not think so. Let me make sure that nothing was "
+    "skipped. Good, that holds up.";
 
 // The text cut at the white space after each step, so that the pieces keep all its markers.
 Lines pieces_of(std::string_view text) {

@@ -61,6 +61,14 @@ ScorerOptions read_scorer_options(const reward_scorer_options* options) {
   return read;
 }
 
+CalibrationOptions read_calibration_options(const reward_calibration_options* options) {
+  if (options == nullptr) return {};
+  check_size(*options, "calibration");
+  return {.target = options->to_alignment != 0 ? CalibrationTarget::alignment : CalibrationTarget::correct,
+          .models = options->across_models != 0 ? Models::together : Models::apart,
+          .find_clusters = options->find_clusters != 0};
+}
+
 Preparer make_preparer(const reward_preparer_options* options) {
   check_size(*required(options, "options"), "options");
   const bool gold_free = options->gold_free != 0;

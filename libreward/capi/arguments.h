@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "calibration/calibrate.h"
 #include "error.h"
 #include "records/preparer.h"
 #include "scoring/scorer.h"
@@ -28,6 +29,7 @@ T*& output(T** pointer, const std::string& name) {
 std::string_view read_text(reward_text text, const std::string& name);
 Rollout rollout_at(const reward_rollout* rollouts, std::size_t index, bool wants_details);
 ScorerOptions read_scorer_options(const reward_scorer_options* options);
+CalibrationOptions read_calibration_options(const reward_calibration_options* options);
 Preparer make_preparer(const reward_preparer_options* options);
 
 struct CallOptions {

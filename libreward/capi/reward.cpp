@@ -146,6 +146,18 @@ reward_status reward_scorer_score_json(const reward_scorer* scorer, reward_text 
   });
 }
 
+reward_status reward_scorer_calibrate(const reward_scorer* scorer, reward_text rollouts,
+                                      const reward_calibration_options* calibration,
+                                      const reward_call_options* options, char** yaml) {
+  return guard([&] {
+    char*& made = output(yaml, "yaml");
+    TextInput input(rollouts, "rollouts");
+    made = copy_for_caller(calibrate(*required(scorer, "scorer"), read_attempts(input.records, nullptr),
+                                     read_calibration_options(calibration),
+                                     {read_call_options(options).stop_requested, {}}));
+  });
+}
+
 void reward_json_destroy(char* results) { delete[] results; }
 
 reward_status reward_preparer_create(const reward_preparer_options* options, reward_preparer** preparer) {

@@ -23,4 +23,12 @@ struct Command {
   std::function<void()> run;  // Owns the values that `options` point to.
 };
 
+// One file each in commands/.
+Command score_command();
+Command check_command();
+Command references_command();
+Command calibrate_command();
+Command evaluate_command();
+Command study_command();
+
 }  // namespace libreward

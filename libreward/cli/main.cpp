@@ -3,7 +3,7 @@
 #include <iostream>
 #include <limits>
 
-#include "cli/command_list.h"
+#include "cli/command.h"
 #include "cli/terminal.h"
 
 namespace libreward {
@@ -49,7 +49,8 @@ int run(int argc, char** argv) {
   CLI::App app("A process reward for reasoning traces.", "reward");
   app.set_version_flag("--version", LIBREWARD_VERSION);
   app.require_subcommand(0, 1);
-  for (const Command& command : all_commands()) {
+  for (const Command& command : {score_command(), check_command(), references_command(), calibrate_command(),
+                                 evaluate_command(), study_command()}) {
     CLI::App& subcommand = *app.add_subcommand(command.name, command.summary)->callback(command.run);
     for (const Option& option : command.options) {
       std::visit([&](auto* value) { add_option(subcommand, option, *value); }, option.value);

@@ -80,6 +80,7 @@ std::string result_json(const ScoredRecord& scored, bool with_step_rewards) {
   Json object = {
       {"id", Json::parse(scored.id_json)},
       {"reward", result.reward},
+      {"process_reward", result.process_reward},
       {"steps", result.steps.size()},
       {"alignment", {{"score", result.alignment_score}, {"coverage", result.alignment_coverage}}},
       {"features", by_name(result.features)},

@@ -13,7 +13,7 @@ namespace libreward {
 namespace {
 
 // Added to each alignment term, so that a 0 in one does not hide the others.
-constexpr AlignmentTerms floors = {0.05, 0.1, 0.1};
+constexpr AlignmentTerms floors = {0.05, 0.1, 0.05};
 
 AllFeatures needed_features(const Diagrams& diagrams, const Rollout& rollout, const Config& config) {
   const auto is_usual = [](std::size_t member) {
@@ -47,7 +47,7 @@ void follow_gold(const Reading& reading, const Geometry& geometry, std::span<con
 
 // The last step takes whatever belongs to the whole trace.
 void settle(std::optional<bool> outcome, const Config& config, Result& result) {
-  result.reward = process_reward(result.terms, config);
+  result.reward = result.process_reward = process_reward(result.terms, config);
   if (outcome) {
     result.reward = (*outcome ? 1 : 0) + config.process_weight * std::clamp(result.reward, 0.0, 1.0);
     for (StepReward& step : result.steps) step.reward *= config.process_weight;

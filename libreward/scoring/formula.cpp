@@ -7,7 +7,7 @@ namespace libreward {
 namespace {
 
 // About the product of all factors in a good trace. It spreads rewards over [0, 1] and changes no order.
-constexpr double good_product = 0.1;
+constexpr double good_product = 0.3;
 
 double bounded(double product) { return product / (product + good_product); }
 
@@ -71,7 +71,7 @@ double process_reward(std::span<const Term> terms, const Config& config) {
 
 double prefix_credit(double progress, double values, const Config& config) {
   // Stands in for the other factors, so that in a good trace the last step has little to correct.
-  constexpr double usual_rest = 0.15;
+  constexpr double usual_rest = 0.25;
   return bounded(usual_rest * std::pow(progress, config.exponents[0]) *
                  std::pow(values, config.exponents[1]));
 }

@@ -1,6 +1,7 @@
 #include "scoring/guards.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "scoring/ramp.h"
 #include "text/answers.h"
@@ -72,6 +73,22 @@ double erased_tokens(std::string_view trace, std::span<const Step> steps) {
          static_cast<double>(std::max<std::ptrdiff_t>(think_tags - 2, 0));
 }
 
+// Whether the last third of the way to the answer is as much on topic as the whole: if not, it answers
+// something else.
+double lead_in(std::span<const Worth> to_answer) {
+  std::vector<double> on_topic;
+  for (const Worth& step : to_answer) {
+    if (step.first) on_topic.push_back(step.on_topic);
+  }
+  const auto mean_of_last = [&](std::size_t count) {
+    return std::reduce(on_topic.end() - static_cast<std::ptrdiff_t>(count), on_topic.end(), 0.01) /
+           static_cast<double>(count);
+  };
+  return on_topic.empty()
+             ? 0
+             : ramp(mean_of_last((on_topic.size() + 2) / 3) / mean_of_last(on_topic.size()), 0.35, 0.8);
+}
+
 // Whether a useful step is more like the useful step before it than like an average one.
 double flow(const Geometry& geometry, std::span<const Worth> worth) {
   constexpr double ample_lead = 0.05;
@@ -122,14 +139,17 @@ Guards guards_of(std::string_view trace, std::span<const Step> steps, const Geom
                  std::span<const Worth> worth, std::optional<Conclusion> conclusion) {
   // The small constants keep each factor above 0, so that the others still rank a poor trace.
   const double tokens = all_tokens(steps) + 0.1;
-  const double focus = (useful_tokens(steps, worth) + 0.1) / (tokens + erased_tokens(trace, steps));
+  const double useful_share = (useful_tokens(steps, worth) + 0.1) / (tokens + erased_tokens(trace, steps));
+  // It levels off above the share of an honest trace, so that pruning one to its key steps gains little.
+  const double focus = useful_share / std::hypot(useful_share, 0.35);
   const double substance = std::min((useful_before_answer(steps, worth, conclusion) + 0.5) / 40, 1.0);
-  double finish = 0.4;
+  double finish = 0.3;
   if (conclusion) {
-    finish += 0.6 * (all_tokens(steps.first(conclusion->step + 1)) + 0.1) / tokens;
+    finish += 0.7 * lead_in(worth.first(conclusion->step + 1)) *
+              (all_tokens(steps.first(conclusion->step + 1)) + 0.1) / tokens;
     finish /= conclusion->hedged ? 2 : 1;
   }
-  return {focus * focus, substance * substance, flow(geometry, worth), finish};
+  return {focus * focus * focus, substance * substance, flow(geometry, worth), finish};
 }
 
 }  // namespace libreward

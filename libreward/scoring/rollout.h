@@ -59,6 +59,7 @@ struct Details;
 // Under one config, every result has the same features, terms and flags, in the same order.
 struct Result {
   double reward = 0;
+  double process_reward = 0;  // Before the outcome is mixed in.
   double alignment_score = 0;
   double alignment_coverage = 0;
   std::vector<Term> features;

@@ -14,8 +14,7 @@ namespace {
 
 // By how much each earlier value counts less than the one after it.
 constexpr double reach_decay = 0.8;
-constexpr double gold_ending_decay = 0.5;
-constexpr double trace_ending_decay = 0.4;
+constexpr double ending_decay = 0.1;
 // By then the slowest decay has fallen below a thousandth.
 constexpr std::size_t latest_count = 32;
 
@@ -69,7 +68,7 @@ class GoldValues {
       for (const double value : values) standing_.try_emplace(value);
       for (double lateness = 1; const double value : latest_.emplace_back(latest(values))) {
         standing_[value].lateness = std::max(standing_[value].lateness, lateness);
-        lateness *= gold_ending_decay;
+        lateness *= ending_decay;
       }
     }
   }
@@ -133,7 +132,7 @@ ValueMatch match_values(const Reading& reading, std::span<const Worth> worth, st
     }
     match.reached.push_back(gold.recall() * std::sqrt(rarity_in_gold / rarity_in_all));
   }
-  match.ending = weighted_credit(latest(std::span(values).first(values_to_answer)), trace_ending_decay,
+  match.ending = weighted_credit(latest(std::span(values).first(values_to_answer)), ending_decay,
                                  [&](double value) { return gold.lateness(value); });
   return match;
 }

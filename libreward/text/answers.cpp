@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t absent = std::string_view::npos;
 // It also bounds the recursion of std::regex.
 constexpr std::size_t max_number_bytes = 200;
-constexpr std::string_view box_commands[] = {"\\boxed", "\\fbox"};
+constexpr std::string_view box_commands[] = {"\\boxed", "\\fbox", "\\framebox"};
 
 // `rest` follows a box command. `\boxed 5` is valid LaTeX too.
 std::optional<std::string_view> box_content(std::string_view rest) {
@@ -85,7 +85,8 @@ std::optional<std::string_view> first_box(std::string_view text) {
 }
 
 std::optional<std::string_view> final_answer(std::string_view trace) {
-  const std::size_t box = std::max(past_last(trace, box_commands[0]), past_last(trace, box_commands[1]));
+  std::size_t box = 0;
+  for (const std::string_view command : box_commands) box = std::max(box, past_last(trace, command));
   if (const std::size_t marker = past_last(trace, "final answer"); marker > box) {
     const auto stated = stated_after(trace.substr(marker));
     // After a box, "that is my final answer" states nothing new.

@@ -7,7 +7,7 @@
 // All of these take any bytes, in linear time.
 namespace libreward {
 
-// What stands in the first complete \boxed{} or \fbox{} of `text`, as a view into it.
+// What stands in the first complete \boxed{}, \fbox{} or \framebox{} of `text`, as a view into it.
 std::optional<std::string_view> first_box(std::string_view text);
 
 // The answer that a trace ends on, as a view into it: its last box, or the line after a later `Final

@@ -1,7 +1,7 @@
 # Fitted on 4083 rollouts of 1632 problems. Cross-validated, in 5 folds by problem:
 #   R² of the clusters for the alignment score: 0.072
-#   AUC over 91 mixed groups: 0.959 (0.925 to 0.986)
-#   AUC over 91 mixed groups, answers masked: 0.787 (0.726 to 0.849)
+#   AUC over 91 mixed groups: 0.958 (0.926 to 0.984)
+#   AUC over 91 mixed groups, answers masked: 0.804 (0.739 to 0.862)
 version: 1
 model: sentence-transformers/all-mpnet-base-v2
 precision: auto
@@ -9,7 +9,7 @@ long_steps: split
 alignment: {mode: global, gap: 0}
 formula: progress
 process_weight: 0.5
-exponents: {progress: 0.7719, values: 0.8676, ending: 1.36}
+exponents: {progress: 0.8817, values: 1.024, ending: 1.095}
 mean_alignment: 0.6247
 features:
   h0_betti_width: {mean: 0.4947, deviation: 0.1747}
@@ -18,8 +18,8 @@ features:
   h1_max_death: {mean: 0.6597, deviation: 0.1436}
   h1_betti_width: {mean: 0.6865, deviation: 0.3294}
 clusters:
-  - {name: c2, features: [h0_betti_spread], weight: 0.0002685, gold_free_weight: 0.01229}
-  - {name: c3, features: [h0_betti_width], weight: 0.0004484, gold_free_weight: -0.01965}
-  - {name: c12, features: [h1_betti_width], weight: 0.0007587, gold_free_weight: 0.01164}
-  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 5.44e-05, gold_free_weight: -0.02388}
+  - {name: c2, features: [h0_betti_spread], weight: 0.0003361, gold_free_weight: 0.01229}
+  - {name: c3, features: [h0_betti_width], weight: 0.0005954, gold_free_weight: -0.01965}
+  - {name: c12, features: [h1_betti_width], weight: 0.0008899, gold_free_weight: 0.01164}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 8.947e-05, gold_free_weight: -0.02388}
 calibrated_for: {encoder: 7432f521ea1e92d3, precision: int8}

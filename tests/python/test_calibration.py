@@ -100,6 +100,15 @@ def test_the_label_fit_follows_the_labels(reward, data, tmp_path):
     assert true["values"] + true["ending"] > inverted["values"] + inverted["ending"]
 
 
+def test_python_fits_what_the_command_fits(reward, joined, cache, tmp_path):
+    assert reward("calibrate").returncode == 0
+    scorer = libreward.Scorer(cache=cache)
+    assert scorer.calibrate(joined) == (tmp_path / "out").read_text()
+    assert "AUC" not in scorer.calibrate(joined, target="alignment")
+    with pytest.raises(libreward.InputError, match="too little data"):
+        scorer.calibrate(joined[:9])
+
+
 def test_found_clusters_make_a_config_that_scores(reward, joined, cache, tmp_path):
     assert reward("calibrate", "--find-clusters").returncode == 0
     clusters = yaml.safe_load((tmp_path / "out").read_text())["clusters"]

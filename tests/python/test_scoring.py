@@ -46,7 +46,7 @@ def test_the_terms_and_the_reward_follow_their_documentation():
         assert math.log(result["terms"]["topology"]) == pytest.approx(shape)
         assert result["terms"] == pytest.approx(expected | {"topology": math.exp(shape)}, rel=1e-3)
         product = math.prod(result["terms"].values())
-        assert result["reward"] == pytest.approx(product / (product + 0.1))
+        assert result["reward"] == pytest.approx(product / (product + 0.3))
 
 
 @pytest.mark.parametrize(

@@ -206,7 +206,23 @@ REWARD_API reward_status reward_scorer_score_batch(const reward_scorer* scorer,
 REWARD_API reward_status reward_scorer_score_json(const reward_scorer* scorer, reward_text rollouts,
                                                   const reward_call_options* options, char** results);
 
-/* Frees JSON that the library gave. Accepts null. */
+/* ---- Calibrating ---- */
+
+typedef struct reward_calibration_options {
+  size_t struct_size;
+  int64_t to_alignment;  /* Nonzero fits to the alignment score alone, which needs no labels. */
+  int64_t across_models; /* Nonzero compares a problem's rollouts whichever `model` wrote them. */
+  int64_t find_clusters; /* Nonzero clusters all 28 features anew. */
+} reward_calibration_options;
+
+/* Does what `reward calibrate` does, to JSON rollouts that carry their gold. Accepts null for either options.
+ * The caller owns `*yaml`, which ends in a NUL and suits reward_config_parse. Fails as scoring does, and with
+ * REWARD_ERROR_ARGUMENT if there is too little data. */
+REWARD_API reward_status reward_scorer_calibrate(const reward_scorer* scorer, reward_text rollouts,
+                                                 const reward_calibration_options* calibration,
+                                                 const reward_call_options* options, char** yaml);
+
+/* Frees JSON or YAML that the library gave. Accepts null. */
 REWARD_API void reward_json_destroy(char* results);
 
 /* ---- From what a trainer has to a rollout ---- */

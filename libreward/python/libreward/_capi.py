@@ -32,6 +32,15 @@ class CallOptions(ctypes.Structure):
     )
 
 
+class CalibrationOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("to_alignment", c_int64),
+        ("across_models", c_int64),
+        ("find_clusters", c_int64),
+    )
+
+
 class PreparerOptions(ctypes.Structure):
     _fields_ = (
         ("struct_size", c_size_t),
@@ -66,6 +75,14 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reward_scorer_device": (c_char_p, c_void_p),
     "reward_scorer_precision": (c_char_p, c_void_p),
     "reward_scorer_score_json": (c_int, c_void_p, Text, POINTER(CallOptions), POINTER(c_void_p)),
+    "reward_scorer_calibrate": (
+        c_int,
+        c_void_p,
+        Text,
+        POINTER(CalibrationOptions),
+        POINTER(CallOptions),
+        POINTER(c_void_p),
+    ),
     "reward_json_destroy": (None, c_void_p),
     "reward_preparer_create": (c_int, POINTER(PreparerOptions), POINTER(c_void_p)),
     "reward_preparer_destroy": (None, c_void_p),

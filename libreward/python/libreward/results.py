@@ -26,6 +26,7 @@ class Result(_OnRequest):
 
     id: Any
     reward: float
+    process_reward: float
     steps: int
     alignment: Alignment
     features: dict[str, float]

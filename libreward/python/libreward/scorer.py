@@ -6,11 +6,11 @@ import ctypes
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from libreward import _capi, _json
 from libreward._interrupt import cancel_on_signal
-from libreward.errors import ModelError
+from libreward.errors import InputError, ModelError
 from libreward.results import Result
 
 
@@ -75,6 +75,29 @@ class Scorer:
             options = _capi.CallOptions(ctypes.sizeof(_capi.CallOptions), should_cancel, None, steps, details)
             _capi.check(library.reward_scorer_score_json(self._handle, lines, options, ctypes.byref(results)))
         return _json.decode_lines(ctypes.string_at(results))
+
+    def calibrate(
+        self,
+        rollouts: Iterable[Mapping[str, Any]],
+        *,
+        target: Literal["correct", "alignment"] = "correct",
+        across_models: bool = False,
+        find_clusters: bool = False,
+    ) -> str:
+        """The text of a config file, fitted as by `reward calibrate`. The rollouts carry their own gold."""
+        if target not in ("correct", "alignment"):
+            raise InputError(f"target must be correct or alignment, not {target!r}")
+        library = _capi.library()
+        lines = _capi.text(_json.encode_lines(rollouts))
+        size = ctypes.sizeof(_capi.CalibrationOptions)
+        how = _capi.CalibrationOptions(size, target == "alignment", across_models, find_clusters)
+        yaml = _capi.Handle(library.reward_json_destroy)
+        with cancel_on_signal() as should_cancel:
+            options = _capi.CallOptions(ctypes.sizeof(_capi.CallOptions), should_cancel)
+            _capi.check(
+                library.reward_scorer_calibrate(self._handle, lines, how, options, ctypes.byref(yaml))
+            )
+        return ctypes.string_at(yaml).decode()
 
     def __reduce__(self) -> tuple[type[Scorer], tuple[object, ...]]:
         return type(self), self._arguments
