@@ -14,12 +14,15 @@ from bench.workload import Workload
 
 GPU_STAGES = ["tokenizer", "encoder", "ceiling", "end_to_end", "threads"]
 STAGES = [*GPU_STAGES, "diagrams", "host", "memory", "growth", "server"]
+ON_REQUEST = ["gate", "study"]
 
 
 def stage_list(text: str) -> list[str]:
     stages = text.split(",")
-    if unknown := [stage for stage in stages if stage not in STAGES]:
-        raise argparse.ArgumentTypeError(f"no stage {unknown[0]}; choose from {','.join(STAGES)}")
+    if unknown := [stage for stage in stages if stage not in STAGES + ON_REQUEST]:
+        raise argparse.ArgumentTypeError(
+            f"no stage {unknown[0]}; choose from {','.join(STAGES + ON_REQUEST)}"
+        )
     return stages
 
 
@@ -28,7 +31,9 @@ def parse_arguments() -> argparse.Namespace:
     option = parser.add_argument
     option("--device", default="cpu", help="cpu (default), cuda or cuda:N")
     option(
-        "--only", type=stage_list, help=f"some of {','.join(STAGES)}; a GPU runs the first five by default"
+        "--only",
+        type=stage_list,
+        help=f"some of {','.join(STAGES + ON_REQUEST)}; by default all but the last two, and five on a GPU",
     )
     option("--size", type=float, default=1.0, help="scales the amount of text; 0.05 is a quick trial")
     option("--rounds", type=int, default=2, help="timed runs of each contender; the best counts")

@@ -8,7 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from ctypes import POINTER, byref, c_char_p, c_double, c_int64, c_size_t, c_void_p, sizeof
 
 import pytest
-from libreward._capi import CallOptions, PreparerOptions, ScorerOptions, ShouldCancel, Text, text
+from libreward._capi import (
+    CalibrationOptions,
+    CallOptions,
+    PreparerOptions,
+    ScorerOptions,
+    ShouldCancel,
+    Text,
+    text,
+)
 from support import BUILD, ROOT
 
 import libreward
@@ -21,6 +29,7 @@ EXPORTS = """
     reward_version reward_error_message reward_config_parse reward_config_load reward_config_model
     reward_config_destroy reward_scorer_create reward_scorer_destroy reward_scorer_device
     reward_scorer_precision reward_scorer_score reward_scorer_score_batch reward_scorer_score_json
+    reward_scorer_calibrate
     reward_result_destroy reward_json_destroy reward_config_yaml reward_config_with_weight
     reward_preparer_create reward_preparer_destroy reward_preparer_prepare_json
 """
@@ -68,6 +77,7 @@ STRUCTS = {
     "reward_scorer_options": ScorerOptions,
     "reward_call_options": CallOptions,
     "reward_preparer_options": PreparerOptions,
+    "reward_calibration_options": CalibrationOptions,
     "reward_rollout": Rollout,
     "reward_value": Value,
     "reward_step": Step,
@@ -231,6 +241,7 @@ def test_null_arguments(c, scorer):
         c.reward_scorer_score(scorer, None, None, out),
         c.reward_scorer_score(scorer, byref(rollout()), None, None),
         c.reward_scorer_score(scorer, byref(rollout()), byref(CallOptions()), out),
+        c.reward_scorer_calibrate(None, Text(), None, None, out),
         c.reward_scorer_score_json(None, Text(), None, out),
         c.reward_scorer_score_json(scorer, Text(None, 1), None, out),
         c.reward_scorer_score_json(scorer, Text(), None, None),
