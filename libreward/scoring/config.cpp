@@ -1,5 +1,10 @@
 #include "scoring/config.h"
 
+#include <yaml-cpp/eventhandler.h>
+
+#include <sstream>
+#include <utility>
+
 #include "error.h"
 #include "files.h"
 #include "scoring/built_in_configs.h"
@@ -86,8 +91,33 @@ Field schema(Config& config) {
       block);
 }
 
+// yaml-cpp reads a comma outside brackets as an endless run of empty documents, until memory runs out.
+void refuse_stray_comma(const std::string& yaml) {
+  struct Starts : YAML::EventHandler {
+    void OnDocumentStart(const YAML::Mark& mark) override {
+      if (std::exchange(latest, mark.pos) == mark.pos) throw YAML::ParserException(mark, "stray punctuation");
+    }
+    void OnDocumentEnd() override {}
+    void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+    void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                         YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                    YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+
+    int latest = -1;
+  } starts;
+  std::istringstream input(yaml);
+  for (YAML::Parser parser(input); parser.HandleNextDocument(starts);) {
+  }
+}
+
 Config overlay(Config config, std::string_view yaml, const std::string& source_name) {
   try {
+    refuse_stray_comma(std::string(yaml));
     const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(yaml));
     for (const YAML::Node& document : documents) {
       const Entry root{document, "", document.Mark()};
