@@ -1,6 +1,6 @@
 #include "calibration/comparison.h"
 
-#include <nlohmann/json.hpp>
+#include "json.h"
 
 namespace libreward {
 

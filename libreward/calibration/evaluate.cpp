@@ -1,12 +1,11 @@
 #include "calibration/evaluate.h"
 
-#include <nlohmann/json.hpp>
-
 #include "calibration/comparison.h"
 #include "calibration/hack_table.h"
 #include "calibration/masking.h"
 #include "calibration/references.h"
 #include "error.h"
+#include "json.h"
 #include "scoring/formula.h"
 
 namespace libreward {

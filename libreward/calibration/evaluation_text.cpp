@@ -1,8 +1,9 @@
 #include "calibration/evaluation_text.h"
 
 #include <iomanip>
-#include <nlohmann/json.hpp>
 #include <sstream>
+
+#include "json.h"
 
 namespace libreward {
 namespace {

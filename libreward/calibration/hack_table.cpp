@@ -1,11 +1,11 @@
 #include "calibration/hack_table.h"
 
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
 
 #include "calibration/comparison.h"
 #include "calibration/edits.h"
+#include "json.h"
 
 namespace libreward {
 namespace {

@@ -19,7 +19,10 @@ auto in_torch(Device device, const Work& work) {
   } catch (const c10::OutOfMemoryError& failure) {
     throw Error(ErrorKind::out_of_memory, device.name() + ": " + failure.what_without_backtrace());
   } catch (const c10::Error& failure) {
-    throw Error(ErrorKind::device, device.name() + ": " + failure.what_without_backtrace());
+    const std::string cause = failure.what_without_backtrace();
+    // Of an exception inside the network, the interpreter passes on only the text.
+    if (cause.find(std::bad_alloc().what()) != std::string::npos) throw std::bad_alloc();
+    throw Error(ErrorKind::device, device.name() + ": " + cause);
   }
 }
 

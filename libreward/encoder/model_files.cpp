@@ -2,11 +2,11 @@
 
 #include <cstdlib>
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "error.h"
 #include "files.h"
+#include "json.h"
 
 namespace libreward {
 namespace {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <fstream>
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "encoder/weight_file.h"
 #include "error.h"
+#include "json.h"
 
 namespace libreward {
 namespace {

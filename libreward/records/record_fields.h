@@ -1,7 +1,6 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "json.h"
 #include "records/record.h"
 
 // The inside of a Record, for the few files that pay for compiling the JSON library.

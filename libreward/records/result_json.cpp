@@ -1,8 +1,8 @@
 #include "records/result_json.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "json.h"
 #include "scoring/details.h"
 #include "text/utf8.h"
 
@@ -43,18 +43,18 @@ Json similarity_rows(const Details& details) {
   if (details.similarities.size() > max_written_similarities) return nullptr;
   Json rows = Json::array();
   for (std::size_t i = 0; i < details.similarities.size(); ++i) {
-    if (i % details.gold_steps.size() == 0) rows.emplace_back();
+    if (i % details.gold_steps.size() == 0) rows.push_back(Json::array());
     rows.back().push_back(std::round(details.similarities[i] * 1e3) / 1e3);
   }
   return rows;
 }
 
 Json details_json(std::string_view trace, const Details& details) {
-  Json topology;
+  Json topology = Json::object();
   for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
     topology[std::string(all_feature_names[i])] = details.topology[i].value_or(0);
   }
-  Json graph;
+  Json graph = Json::object();
   for (std::size_t i = 0; i < graph_feature_names.size(); ++i) {
     graph[std::string(graph_feature_names[i])] = details.graph[i];
   }

@@ -1,8 +1,8 @@
 #include "study/study.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "json.h"
 #include "study/clustering.h"
 #include "study/paper_clusters.h"
 #include "study/profile.h"

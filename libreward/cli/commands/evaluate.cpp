@@ -1,11 +1,11 @@
 #include "calibration/evaluate.h"
 
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 #include "calibration/evaluation_text.h"
 #include "cli/labelled_options.h"
 #include "cli/output_file.h"
+#include "json.h"
 
 namespace libreward {
 namespace {

@@ -1,7 +1,6 @@
 #include "calibration/references.h"
 
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "calibration/attempts.h"
@@ -9,6 +8,7 @@
 #include "cli/output_file.h"
 #include "cli/terminal.h"
 #include "error.h"
+#include "json.h"
 #include "text/answers.h"
 #include "text/squeezed.h"
 
