@@ -21,3 +21,5 @@ endforeach()
 # Tiles are cut by the scoring stage.
 target_link_libraries(probe_encoder PRIVATE reward_scoring)
 add_subdirectory(bench)
+add_subdirectory(fuzz)
+add_subdirectory(stress)

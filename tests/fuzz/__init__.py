@@ -1,0 +1,1 @@
+"""Fuzz targets, one for each family of parsers."""

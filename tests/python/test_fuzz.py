@@ -1,0 +1,23 @@
+"""The properties in tests/fuzz, on seeded random edits and, for longer, under libFuzzer."""
+
+import subprocess
+
+import pytest
+from fuzz.seeds import SEEDS, write_seeds
+from stress.builds import sanitized_program
+from support import BUILD
+
+
+@pytest.mark.parametrize("target", SEEDS)
+def test_properties_hold_on_random_edits(target, tmp_path):
+    caps = ["prlimit", f"--data={2**30}", "--cpu=60"]
+    subprocess.run([*caps, BUILD / f"fuzz_{target}", "3000", write_seeds(target, tmp_path)], check=True)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("target", SEEDS)
+def test_libfuzzer_finds_nothing_in_five_minutes(target, tmp_path):
+    """An input that breaks a property is left in build/fuzz."""
+    program = sanitized_program("fuzz", f"fuzz_{target}")
+    options = ["-max_total_time=300", "-max_len=2048", "-timeout=60"]
+    subprocess.run([program, write_seeds(target, tmp_path), *options], cwd=program.parent, check=True)
