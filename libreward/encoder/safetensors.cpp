@@ -44,6 +44,12 @@ class Reader {
 template <class Stored>
 StoredTensor describe(const std::shared_ptr<Reader>& reader, std::uint64_t data_start,
                       const std::string& name, const nlohmann::json& entry) {
+  // Converting any other number could be undefined.
+  for (const char* list : {"shape", "data_offsets"}) {
+    if (!std::ranges::all_of(entry.at(list), &nlohmann::json::is_number_unsigned)) {
+      reader->fail(name + " has a damaged " + list);
+    }
+  }
   const auto shape = entry.at("shape").get<std::vector<std::int64_t>>();
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
   std::uint64_t bytes = sizeof(Stored);
