@@ -63,3 +63,15 @@ template <>
 inline void nlohmann::ordered_json::json_value::destroy(value_t type) {
   libreward::json_teardown::destroy(*this, type);
 }
+
+namespace libreward {
+
+// In place of the library's braces for an object, which leak it if an allocation fails.
+template <class Json, std::size_t Count>
+Json object_of(std::pair<const char*, Json> (&&members)[Count]) {
+  Json object = Json::object();
+  for (auto& [name, value] : members) object[name] = std::move(value);
+  return object;
+}
+
+}  // namespace libreward

@@ -73,7 +73,7 @@ const std::string& operator_namespace() {
   static const std::string name = [] {
     const std::string own = "libreward_" + std::to_string(reinterpret_cast<std::uintptr_t>(forward_source));
     // Never destroyed: a scorer may still be running when the process exits.
-    auto& library = *new torch::Library(torch::Library::DEF, own, std::nullopt, __FILE__, __LINE__);
+    static auto& library = *new torch::Library(torch::Library::DEF, own, std::nullopt, __FILE__, __LINE__);
     define_operator(library, "embed",
                     "Tensor tokens, Tensor words, Tensor positions, Tensor norm, Tensor(a!) state",
                     &Backend::embed);

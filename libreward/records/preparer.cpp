@@ -62,10 +62,13 @@ std::string Preparer::prepare(const Record& request, bool judge) const {
         ", so the built-in check cannot judge it: give a verifier. `reward check` finds such rows");
   }
   if (judge) outcome = correct;
-  const Json rollout = {{"id", request.fields()["id"]},   {"trace", trace},
-                        {"problem", gold.problem},        {"solutions", gold.solutions},
-                        {"answer", or_null(gold.answer)}, {"outcome", or_null(outcome)},
-                        {"correct", or_null(correct)}};
+  const Json rollout = object_of<Json>({{"id", request.fields()["id"]},
+                                        {"trace", trace},
+                                        {"problem", gold.problem},
+                                        {"solutions", gold.solutions},
+                                        {"answer", or_null(gold.answer)},
+                                        {"outcome", or_null(outcome)},
+                                        {"correct", or_null(correct)}});
   return rollout.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -26,7 +26,8 @@ Json step_rewards(std::string_view trace, const std::vector<StepReward>& steps) 
   bounds = code_point_offsets(trace, bounds);
   Json list = Json::array();
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    list.push_back({{"start", bounds[2 * i]}, {"end", bounds[2 * i + 1]}, {"reward", steps[i].reward}});
+    list.push_back(
+        object_of<Json>({{"start", bounds[2 * i]}, {"end", bounds[2 * i + 1]}, {"reward", steps[i].reward}}));
   }
   return list;
 }
@@ -60,33 +61,34 @@ Json details_json(std::string_view trace, const Details& details) {
   }
   Json pairs = Json::array();
   for (const auto& [step, gold_step] : details.alignment.pairs) {
-    pairs.push_back(
-        {{"step", step}, {"gold_step", gold_step}, {"similarity", details.similarity(step, gold_step)}});
+    pairs.push_back(object_of<Json>(
+        {{"step", step}, {"gold_step", gold_step}, {"similarity", details.similarity(step, gold_step)}}));
   }
-  return {{"topology", std::move(topology)},
-          {"graph", std::move(graph)},
-          {"h0", bars_json(details.diagrams.h0)},
-          {"h1", bars_json(details.diagrams.h1)},
-          {"pairs", std::move(pairs)},
-          {"trace", trace},
-          {"gold_steps", details.gold_steps},
-          {"similarities", similarity_rows(details)}};
+  return object_of<Json>({{"topology", std::move(topology)},
+                          {"graph", std::move(graph)},
+                          {"h0", bars_json(details.diagrams.h0)},
+                          {"h1", bars_json(details.diagrams.h1)},
+                          {"pairs", std::move(pairs)},
+                          {"trace", trace},
+                          {"gold_steps", details.gold_steps},
+                          {"similarities", similarity_rows(details)}});
 }
 
 }  // namespace
 
 std::string result_json(const ScoredRecord& scored, bool with_step_rewards) {
   const Result& result = scored.result;
-  Json object = {
+  Json object = object_of<Json>({
       {"id", Json::parse(scored.id_json)},
       {"reward", result.reward},
       {"process_reward", result.process_reward},
       {"steps", result.steps.size()},
-      {"alignment", {{"score", result.alignment_score}, {"coverage", result.alignment_coverage}}},
+      {"alignment",
+       object_of<Json>({{"score", result.alignment_score}, {"coverage", result.alignment_coverage}})},
       {"features", by_name(result.features)},
       {"terms", by_name(result.terms)},
       {"flags", by_name(result.flags)},
-  };
+  });
   if (with_step_rewards) object["step_rewards"] = step_rewards(scored.trace, result.steps);
   if (result.details) object["details"] = details_json(scored.trace, *result.details);
   return object.dump() + '\n';
