@@ -59,7 +59,9 @@ void check_properties(std::string_view input) {
   const std::string file(input.substr(file_start));
   check_rollouts({std::istream_iterator<std::string>(words), {}}, file);
   const std::string repaired = repair_json(file);
-  require(!Json::accept(file) || repaired == file, "sound JSON needs no repair");
+  // The parser takes a NUL for the end of its input.
+  require(file.find('\0') != file.npos || !Json::accept(file) || repaired == file,
+          "sound JSON needs no repair");
 }
 
 }  // namespace libreward

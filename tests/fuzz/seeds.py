@@ -33,7 +33,7 @@ SEEDS = {
         f'7\n<p>{_SOLUTION}\\boxed{{7}} ~me\n[asy][/asy]&lt;<a b="c">\r\n{_SOLUTION}\\boxed{{007}}\n-me',
         "user: Add 1 and 2.\n<|im_start|>user: Add 1  and 2.<|im_end|><|im_start|>assistant\n3</s>[/INST]",
     ],
-    "safetensors": [json.dumps(_TENSORS) + "\n" + "\0" * 32],
+    "safetensors": [json.dumps(_TENSORS) + "\n" + "\0" * 32, '{"a": {"dtype": "F32", "shape": [1e20]}}'],
     "records": [
         '\ufeff{"id": 7.0, "trace": "a\\ud800\t\\ud83d\\ude00", "outcome": "true", "":NaN}\r\n\n{"id": [7]}',
         '[{"id": "a", "problem": "Add 1 and 2.", "solutions": ["3", null], "answer": 3, "trace": ["a"]}]',
