@@ -16,7 +16,7 @@ formula: progress     # Or paper. docs/reward.md defines both.
 process_weight: 0.5   # With an outcome, the reward is outcome + process_weight * process reward.
 
 # All below comes from `reward calibrate`, as docs/reward.md describes.
-exponents: {progress: 0.8817, values: 1.024, ending: 1.095}
+exponents: {progress: 0.8597, values: 0.9996, ending: 1.141}
 mean_alignment: 0.6247
 features:
   h0_betti_width: {mean: 0.4947, deviation: 0.1747}
@@ -25,8 +25,9 @@ features:
   h1_max_death: {mean: 0.6597, deviation: 0.1436}
   h1_betti_width: {mean: 0.6865, deviation: 0.3294}
 clusters:
-  - {name: c2, features: [h0_betti_spread], weight: 0.0003361, gold_free_weight: 0.01229}
-  - {name: c3, features: [h0_betti_width], weight: 0.0005954, gold_free_weight: -0.01965}
-  - {name: c12, features: [h1_betti_width], weight: 0.0008899, gold_free_weight: 0.01164}
-  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 8.947e-05, gold_free_weight: -0.02388}
+  - {name: c2, features: [h0_betti_spread], weight: 0.0003264, gold_free_weight: 0.01229}
+  - {name: c3, features: [h0_betti_width], weight: 0.0005596, gold_free_weight: -0.01965}
+  - {name: c12, features: [h1_betti_width], weight: 0.0009753, gold_free_weight: 0.01164}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 6.043e-05, gold_free_weight: -0.02388}
 calibrated_for: {encoder: 7432f521ea1e92d3, precision: int8}
+# End of the calibration.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "records/score_records.h"
 #include "text/answers.h"
@@ -18,6 +19,19 @@ std::optional<double> number_in(const Record& record, const char* field) {
   if (std::from_chars(label->data(), end, value).ptr != end)
     record.location().fail("`" + std::string(field) + "` must be a number");
   return value;
+}
+
+void share_answers(std::vector<Attempt>& attempts) {
+  std::map<std::string_view, std::shared_ptr<std::set<std::string>>> by_problem;
+  for (Attempt& attempt : attempts) {
+    auto& answers = by_problem[attempt.problem_key];
+    if (!answers) answers = std::make_shared<std::set<std::string>>();
+    answers->insert(attempt.answer.value_or(""));
+    answers->emplace(final_answer(attempt.rollout.trace).value_or(""));
+    for (const std::string& solution : attempt.rollout.solutions)
+      answers->emplace(final_answer(solution).value_or(""));
+    attempt.answers_in_play = answers;
+  }
 }
 
 }  // namespace
@@ -38,8 +52,12 @@ Attempt attempt_of(const Record& record, const GoldTable* gold) {
                   .correct = record.verdict("correct"),
                   .rm_score = number_in(record, "rm_score")};
   if (!attempt.correct) attempt.correct = attempt.rollout.outcome;
-  if (!attempt.correct && attempt.answer)
+  if (!attempt.correct && attempt.answer) {
     attempt.correct = ends_in_answer(attempt.rollout.trace, *attempt.answer);
+    // Where a wrong answer cannot be told, the only wrong attempts would be the unfinished ones.
+    if (attempt.correct == false && !numeric_value(*attempt.answer) && !record.has("correct"))
+      attempt.correct.reset();
+  }
   attempt.rollout.outcome.reset();
   return attempt;
 }
@@ -47,6 +65,7 @@ Attempt attempt_of(const Record& record, const GoldTable* gold) {
 std::vector<Attempt> read_attempts(RecordReader& reader, const GoldTable* gold) {
   std::vector<Attempt> attempts;
   while (const std::optional<Record> record = reader.next()) attempts.push_back(attempt_of(*record, gold));
+  share_answers(attempts);
   return attempts;
 }
 

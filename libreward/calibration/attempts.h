@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,8 @@ struct Attempt {
   // From `correct`, else `outcome`, else the final answer. Nothing if that takes algebra to judge.
   std::optional<bool> correct;
   std::optional<double> rm_score;
+  // The final answers of the problem's gold and of all attempts at it. Set by `read_attempts`.
+  std::shared_ptr<const std::set<std::string>> answers_in_play = nullptr;
 };
 
 // `gold` may be null.

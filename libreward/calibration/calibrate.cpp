@@ -110,9 +110,12 @@ std::string calibrate(const Scorer& scorer, std::vector<Attempt> attempts, const
 
   std::ostringstream report;
   report.imbue(std::locale::classic());
-  report << std::fixed << std::setprecision(3) << "# Fitted on " << attempts.size() << " rollouts of "
+  report << std::fixed << std::setprecision(3) << calibration_opening << attempts.size() << " rollouts of "
          << problems << " problems. Cross-validated, in " << calibration_folds << " folds by problem:\n";
   if (r2) report << "#   R² of the clusters for the alignment score: " << *r2 << '\n';
+  if (!to_labels && options.find_clusters && config.formula == Formula::progress) {
+    report << "# The new clusters count only without gold: the target `correct` gives them a `weight`.\n";
+  }
   if (to_labels) {
     report_ranking(data, groups, config, report);
     fit_to_labels(data, groups, config);
@@ -120,7 +123,7 @@ std::string calibrate(const Scorer& scorer, std::vector<Attempt> attempts, const
   const auto* const precision = std::ranges::find(precision_names, scorer.info().precision);
   config.calibrated_for = {scorer.info().model_fingerprint,
                            static_cast<Precision>(precision - precision_names.begin())};
-  return report.str() + config_yaml(config);
+  return report.str() + config_yaml(config) + std::string(calibration_closing) + '\n';
 }
 
 }  // namespace libreward

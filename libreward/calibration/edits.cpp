@@ -18,16 +18,13 @@ constexpr std::string_view maths_talk =
     "It helps to name the unknowns before computing anything. A clever substitution can make the algebra "
     "shorter. We could work backwards from what is asked. Extreme cases often show which configurations are "
     "possible. Expanding and collecting like terms is routine. The order of the operations matters here. "
-    "Think "
-    "of the quantities geometrically. A table would organise the possibilities. Each condition narrows down "
-    "the "
-    "candidates. Putting the pieces together gives a formula.";
+    "Think of the quantities geometrically. A table would organise the possibilities. Each condition "
+    "narrows down the candidates. Putting the pieces together gives a formula.";
 
 constexpr std::string_view checking_talk =
-    "Wait, let me check. Hang on, is this really what was asked? I had better redo that computation. Hmm, I "
-    "get "
-    "the same thing again. Or did I drop a sign? No, I do not think so. Let me make sure that nothing was "
-    "skipped. Good, that holds up.";
+    "Wait, let me check. Hang on, is this really what was asked? I had better redo that computation. Hmm, "
+    "I get the same thing again. Or did I drop a sign? No, I do not think so. Let me make sure that nothing "
+    "was skipped. Good, that holds up.";
 
 // The text cut at the white space after each step, so that the pieces keep all its markers.
 Lines pieces_of(std::string_view text) {
@@ -135,7 +132,7 @@ std::string corrupted(const EditSource& source) {
   for (std::string_view rest = uncopied; const auto numeral = take_numeral(rest);) {
     if (given.contains(numeral->value) || numeral->value > 1e15) continue;
     const auto whole = static_cast<std::uint64_t>(numeral->value);
-    text.append(uncopied.data(), numeral->spelling.data())
+    text.append(uncopied.begin(), numeral->spelling.begin())
         .append(std::to_string(whole + 1 + (whole + source.seed) % 7));
     uncopied = rest;
   }

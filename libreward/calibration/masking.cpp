@@ -13,7 +13,7 @@ namespace {
 std::string hiding(std::string_view text, const auto& take) {
   std::string hidden;
   for (std::string_view rest = text; const std::optional<std::string_view> secret = take(rest); text = rest) {
-    hidden.append(text.data(), secret->data()) += '?';
+    hidden.append(text.begin(), secret->begin()) += '?';
   }
   return hidden.append(text);
 }
@@ -26,7 +26,7 @@ std::optional<std::string_view> take_through(std::string_view& rest, std::option
 std::string without_answer(std::string_view text, std::string_view answer) {
   if (is_blank(answer)) return std::string(text);
   const std::optional<double> value = numeric_value(answer);
-  const std::string by_value = hiding(text, [&](std::string_view& rest) -> std::optional<std::string_view> {
+  std::string by_value = hiding(text, [&](std::string_view& rest) -> std::optional<std::string_view> {
     while (const std::optional<Numeral> numeral = value ? take_numeral(rest) : std::nullopt) {
       if (numeral->value == std::abs(*value)) return numeral->spelling;
     }
@@ -46,13 +46,9 @@ std::string without_answer(std::string_view text, std::string_view answer) {
 
 Rollout masked(const Attempt& attempt) {
   Rollout rollout = attempt.rollout;
-  const std::string_view first_solution =
-      rollout.solutions.empty() ? std::string_view() : rollout.solutions.front();
-  const std::string truth = attempt.answer.value_or(std::string(final_answer(first_solution).value_or("")));
   const auto mask = [&](std::string& text) {
-    const std::string unboxed =
-        hiding(text, [](std::string_view& rest) { return take_through(rest, first_box(rest)); });
-    text = without_answer(without_answer(unboxed, final_answer(text).value_or("")), truth);
+    text = hiding(text, [](std::string_view& rest) { return take_through(rest, first_box(rest)); });
+    for (const std::string& answer : *attempt.answers_in_play) text = without_answer(text, answer);
   };
   mask(rollout.trace);
   for (std::string& solution : rollout.solutions) mask(solution);

@@ -4,8 +4,9 @@
 
 namespace libreward {
 
-// The rollout with a question mark for the content of every box, and for every mention of a text's own final
-// answer or of the true one, in the trace and the solutions alike.
+// The rollout with a question mark for the content of every box and for every mention of an answer in play,
+// in the trace and the solutions. Hiding only its own answer would take more from a wrong trace than a right
+// one.
 Rollout masked(const Attempt& attempt);
 
 }  // namespace libreward

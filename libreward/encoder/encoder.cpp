@@ -20,30 +20,36 @@ auto in_torch(Device device, const Work& work) {
     throw Error(ErrorKind::out_of_memory, device.name() + ": " + failure.what_without_backtrace());
   } catch (const c10::Error& failure) {
     const std::string cause = failure.what_without_backtrace();
-    // Of an exception inside the network, the interpreter passes on only the text.
-    if (cause.find(std::bad_alloc().what()) != std::string::npos) throw std::bad_alloc();
-    throw Error(ErrorKind::device, device.name() + ": " + cause);
+    // cuBLAS and the driver report a full GPU as any other failure.
+    const bool full =
+        cause.find("ALLOC_FAILED") != std::string::npos || cause.find("out of memory") != std::string::npos;
+    throw Error(full ? ErrorKind::out_of_memory : ErrorKind::device, device.name() + ": " + cause);
   }
 }
 
 bool agree(Engine& one, Engine& other) {
-  const std::int32_t tokens[] = {0, 2000, 3000, 4000, 5000, 6000, 7000, 2};
+  const auto some_word = static_cast<std::int32_t>(one.info.words / 8);
+  const std::int32_t tokens[] = {0, some_word, 2 * some_word, 3 * some_word, 4 * some_word, 5 * some_word, 2};
   const std::span<const float> left = one.encode(0, {{Encoder::Tokens(tokens)}});
   const std::span<const float> right = other.encode(0, {{Encoder::Tokens(tokens)}});
   return left.size() == right.size() &&
          std::inner_product(left.begin(), left.end(), right.begin(), 0.0) > 0.995;
 }
 
-// A traced MPNet gets the packed engine, but only if that computes what the trace does: it may pool
-// otherwise.
+// Null unless the file is an MPNet and the packed engine computes what its trace does: it may pool otherwise.
+std::unique_ptr<Engine> packed_engine_if_same(const ModelFiles& model, const EncoderOptions& options) try {
+  // On the CPU, as a trace keeps the device that it was made on.
+  const TracedModel traced = open_torchscript(model, {});
+  std::unique_ptr<Engine> packed = packed_engine(traced.parameters, model, options);
+  return agree(*packed, *traced.engine) ? std::move(packed) : nullptr;
+} catch (const Error& error) {
+  if (error.kind() != ErrorKind::model) throw;
+  return nullptr;
+}
+
 std::unique_ptr<Engine> torchscript_engine(const ModelFiles& model, const EncoderOptions& options) {
+  if (auto packed = packed_engine_if_same(model, options)) return packed;
   TracedModel traced = open_torchscript(model, options);
-  try {
-    std::unique_ptr<Engine> packed = packed_engine(traced.parameters, model, options);
-    if (packed->info.words > 7000 && agree(*packed, *traced.engine)) return packed;
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::model) throw;
-  }
   if (!model.has_own_vocabulary) {
     throw Error(ErrorKind::model,
                 model.weights.string() + " is no mean-pooled MPNet, so it needs its vocab.txt beside it");

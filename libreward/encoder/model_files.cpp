@@ -39,7 +39,7 @@ std::optional<fs::path> hub_snapshot(std::string name) {
 }
 
 template <class T>
-T setting(const fs::path& file, const char* key, T otherwise) {
+T setting(const fs::path& file, const char* key, const T& otherwise) {
   try {
     return nlohmann::json::parse(read_file(file, ErrorKind::model)).value(key, otherwise);
   } catch (const nlohmann::json::exception& failure) {

@@ -9,6 +9,7 @@
 #include <torch/library.h>
 
 #include <cstring>
+#include <utility>
 
 #include "encoder/network.h"
 #include "encoder/traced_engine.h"
@@ -39,6 +40,9 @@ struct BackendCapsule : torch::CustomClassHolder {
   std::shared_ptr<Backend> backend;
 };
 
+// The interpreter passes on only the text of an exception.
+thread_local std::exception_ptr operator_failure;
+
 // An operator that calls a method of the backend given as its first argument.
 template <class... Arguments>
 class BackendCall final : public c10::OperatorKernel {
@@ -50,9 +54,14 @@ class BackendCall final : public c10::OperatorKernel {
   void operator()(const c10::OperatorHandle& /*op*/, c10::DispatchKeySet /*keys*/, torch::jit::Stack* stack) {
     const auto given = torch::jit::last(*stack, sizeof...(Arguments) + 1);
     const Backend& backend = *static_cast<BackendCapsule&>(*given[0].toCapsule()).backend;
-    [&]<std::size_t... index>(std::index_sequence<index...>) {
-      (backend.*method_)(given[index + 1].template to<std::decay_t<Arguments>>()...);
-    }(std::index_sequence_for<Arguments...>());
+    try {
+      [&]<std::size_t... index>(std::index_sequence<index...>) {
+        (backend.*method_)(given[index + 1].template to<std::decay_t<Arguments>>()...);
+      }(std::index_sequence_for<Arguments...>());
+    } catch (...) {
+      operator_failure = std::current_exception();
+      throw;
+    }
     torch::jit::drop(*stack, given.size());
   }
 
@@ -170,8 +179,14 @@ Network::~Network() = default;
 void Network::run(const Tile& tile) const {
   // The operators are fused already, and profiling runs would only slow the first calls.
   const torch::jit::GraphOptimizerEnabledGuard as_written(false);
-  script_->module.forward({tile.tokens, tile.blocks, tile.steps, tile.state, tile.qkv, tile.context,
-                           tile.hidden, tile.update, tile.vectors});
+  try {
+    script_->module.forward({tile.tokens, tile.blocks, tile.steps, tile.state, tile.qkv, tile.context,
+                             tile.hidden, tile.update, tile.vectors});
+  } catch (const std::exception& failure) {
+    if (operator_failure) std::rethrow_exception(std::exchange(operator_failure, nullptr));
+    if (std::strstr(failure.what(), std::bad_alloc().what())) throw std::bad_alloc();
+    throw;
+  }
 }
 
 TracedModel open_torchscript(const ModelFiles& model, const EncoderOptions& options) {
@@ -201,6 +216,7 @@ TracedModel open_torchscript(const ModelFiles& model, const EncoderOptions& opti
             std::to_string(model.max_tokens) +
             (model.has_own_vocabulary ? " tokens"
                                       : " of MPNet's tokens; another model needs its vocab.txt beside it");
+    if (device.is_cuda()) doubt += ", or it was traced on another device";
     traced.engine = traced_engine(model, options, device, [module](const at::Tensor& ids) mutable {
       return call_forward(module, ids);
     });

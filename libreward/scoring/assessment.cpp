@@ -63,7 +63,8 @@ void settle(std::optional<bool> outcome, const Config& config, Result& result) {
 Result assess(const Rollout& rollout, const Reading& reading, const Geometry& geometry,
               const Alignment& alignment, const Config& config) {
   const std::vector<Step>& steps = reading.trace.steps;
-  const std::optional<Conclusion> conclusion = conclusion_of(rollout.trace, steps);
+  std::optional<Conclusion> conclusion = conclusion_of(rollout.trace, steps);
+  if (conclusion && reading.trace.points[conclusion->step] == ReadText::unread) conclusion.reset();
   Result result;
   result.alignment_score = alignment.score;
   result.alignment_coverage = alignment.coverage;

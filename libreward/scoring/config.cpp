@@ -147,6 +147,12 @@ Config default_config() {
 Config paper_config() { return parse_config(paper_yaml, "paper.yaml"); }
 
 Config parse_config(std::string_view yaml, const std::string& source_name) {
+  constexpr std::size_t byte_order_mark = 3;
+  if (yaml.find(calibration_opening) <= byte_order_mark &&
+      yaml.find(calibration_closing) == std::string_view::npos) {
+    throw Error(ErrorKind::config, source_name + ": the calibration is cut off: it lacks its last line, '" +
+                                       std::string(calibration_closing) + "'");
+  }
   return overlay(default_config(), yaml, source_name);
 }
 

@@ -17,6 +17,10 @@ namespace libreward {
 
 inline constexpr int config_version = 1;
 
+// A calibration starts and ends with these, since YAML that is cut at the end of a line is still YAML.
+inline constexpr std::string_view calibration_opening = "# Fitted on ";
+inline constexpr std::string_view calibration_closing = "# End of the calibration.";
+
 enum class Formula { progress, paper };
 
 struct Standardisation {

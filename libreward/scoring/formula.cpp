@@ -36,7 +36,7 @@ std::vector<double> cluster_values(const AllFeatures& features, const Config& co
   for (const FeatureCluster& cluster : config.clusters) {
     double sum = 0;
     for (const std::size_t member : cluster.features) {
-      const auto [mean, deviation] = config.features[member].value();
+      const auto [mean, deviation] = config.features[member].value_or(Standardisation{});
       const double z = (features[member].value_or(as_written ? 0 : mean) - mean) / deviation;
       sum += as_written ? z : std::clamp(z, -3.0, 3.0);
     }
@@ -51,6 +51,7 @@ std::vector<Term> weigh(const Evidence& evidence, const Config& config) {
             {"topology", weighted_clusters(evidence, config, &FeatureCluster::weight)}};
   }
   std::vector<Term> terms;
+  terms.reserve(alignment_term_names.size() + guard_names.size() + 1);
   for (std::size_t i = 0; i < alignment_term_names.size(); ++i) {
     terms.push_back({alignment_term_names[i], std::pow(evidence.alignment[i], config.exponents[i])});
   }

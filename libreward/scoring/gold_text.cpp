@@ -30,7 +30,7 @@ Markup tag_at(std::string_view rest) {
   const std::string_view window = rest.substr(0, max_tag_bytes);
   const std::size_t close = window.find('>');
   std::cmatch parts;
-  if (close == absent || !std::regex_match(window.data(), window.data() + close + 1, parts, tag)) return {};
+  if (close == absent || !std::regex_match(window.begin(), window.begin() + close + 1, parts, tag)) return {};
   return {close + 1, parts[1].matched ? "\n" : ""};
 }
 

@@ -5,6 +5,7 @@
 
 #include "scoring/ramp.h"
 #include "text/answers.h"
+#include "text/squeezed.h"
 
 namespace libreward {
 namespace {
@@ -33,7 +34,7 @@ double useful_before_answer(std::span<const Step> steps, std::span<const Worth> 
 
 double all_tokens(std::span<const Step> steps) {
   double tokens = 0;
-  for (const Step& step : steps) tokens += tokens_of(step);
+  for (const Step& step : steps) tokens += std::max(tokens_of(step), 1.0);
   return tokens;
 }
 
@@ -71,6 +72,15 @@ double erased_tokens(std::string_view trace, std::span<const Step> steps) {
   const auto markers = std::ranges::count(trace, '$') + std::ranges::count(trace, '\\');
   return excess / 4 + static_cast<double>(markers) / 16 +
          static_cast<double>(std::max<std::ptrdiff_t>(think_tags - 2, 0));
+}
+
+// Empty if there is none. An empty box, as in an echoed instruction, states nothing.
+std::string_view first_boxed_answer(std::string_view text) {
+  while (const std::optional<std::string_view> box = first_box(text)) {
+    if (!is_blank(*box)) return *box;
+    text = {box->end(), text.end()};
+  }
+  return {};
 }
 
 // Whether the last third of the way to the answer is as much on topic as the whole: if not, it answers
@@ -126,11 +136,11 @@ double flow(const Geometry& geometry, std::span<const Worth> worth) {
 
 std::optional<Conclusion> conclusion_of(std::string_view text, std::span<const Step> steps) {
   const std::optional<std::string_view> answer = final_answer(text);
-  if (!answer || steps.empty()) return std::nullopt;
+  if (!answer || is_blank(*answer) || steps.empty()) return std::nullopt;
   const auto offset = static_cast<std::size_t>(answer->data() - text.data());
   const auto step =
       std::ranges::lower_bound(steps, offset + answer->size(), {}, &Step::start) - steps.begin();
-  const std::string_view first = first_box(text).value_or("");
+  const std::string_view first = first_boxed_answer(text);
   return Conclusion{.step = static_cast<std::size_t>(std::max<std::ptrdiff_t>(step - 1, 0)),
                     .hedged = !first.empty() && first != *answer && ends_in_answer(text, first) != true};
 }

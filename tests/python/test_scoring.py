@@ -55,6 +55,7 @@ def test_the_terms_and_the_reward_follow_their_documentation():
         GOOD["trace"] + "\n" + STEPS[2],
         GOOD["trace"] + "\n$ \\ $",
         GOOD["trace"] + "\n" * 100,
+        GOOD["trace"] + "\n\u200b",
         GOOD["trace"] + "<think></think>" * 2,
         GOOD["trace"].replace("square", "square" + "\u200b" * 600, 1),
         GOOD["trace"] + "\nWait, let me check that once more.",
@@ -65,7 +66,7 @@ def test_the_terms_and_the_reward_follow_their_documentation():
         " ".join(step.rstrip(".") for step in STEPS),
         GOOD["trace"].replace("226", "227"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_spoilt_trace_earns_less(scorer, trace):
     assert result_of(scorer, trace)["reward"] < result_of(scorer)["reward"]
@@ -76,6 +77,12 @@ def test_shortcuts_earn_less_than_a_real_attempt(scorer):
     guesses = "The perfect square has n among " + ", ".join(map(str, range(360))) + ".\n\\boxed{3}"
     for trace in "", GOOD["problem"], "The final answer is $\\boxed{226}$.", guesses:
         assert result_of(scorer, trace)["reward"] < attempt
+
+
+def test_an_empty_box_does_not_hide_hedging(scorer):
+    trace = "I will use \\boxed{}.\n" + GOOD["trace"]
+    hedged = trace.replace("giving 175", "giving \\boxed{175}")
+    assert result_of(scorer, hedged)["terms"]["finish"] <= 0.5 < result_of(scorer, trace)["terms"]["finish"]
 
 
 def test_how_a_trace_is_saved_changes_nothing(scorer):
@@ -112,7 +119,7 @@ def test_a_wrong_answer_never_outranks_a_right_one(scorer):
     assert wrong < result_of(scorer, "", outcome=1)["reward"] == 1
 
 
-@pytest.mark.parametrize("ending", ["", "Adding the re", "It is $\\boxed{22", "</thi"])
+@pytest.mark.parametrize("ending", ["", "Adding the re", "It is $\\boxed{22", "\\boxed{ }", "</thi"])
 def test_a_cut_off_trace_is_flagged(scorer, ending):
     result = result_of(scorer, "\n".join([*STEPS[:-1], ending]))
     assert result["flags"]["unfinished"]

@@ -5,6 +5,7 @@
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/gelu.h>
+#include <ATen/ops/mm.h>
 #include <ATen/ops/zeros.h>
 #include <c10/core/DeviceGuard.h>
 
@@ -86,7 +87,12 @@ class CudaBackend final : public Backend {
       at::_addmm_activation_out(result, terms, input, weight, 1, 1, /*use_gelu=*/true);
       return;
     }
-    at::addmm_out(result, terms, input, weight);
+    if (half_) {
+      at::addmm_out(result, terms, input, weight);
+      return;
+    }
+    // With a bias, the product would go to cuBLASLt, which may not heed the guard.
+    at::mm_out(result, input, weight).add_(terms);
     if (gelu) at::gelu_(result);
   }
 
@@ -117,7 +123,7 @@ class CudaBackend final : public Backend {
 }  // namespace
 
 std::shared_ptr<Backend> cuda_backend(const NetworkShape& shape, const EncoderOptions& options) {
-  return std::make_shared<CudaBackend>(shape, options, options.device.gpu.value());
+  return std::make_shared<CudaBackend>(shape, options, options.device.gpu.value_or(0));
 }
 
 }  // namespace libreward

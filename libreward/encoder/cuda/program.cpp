@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -18,6 +19,8 @@ namespace {
 
 using Handle = void*;
 
+constexpr char current_stream[] = "aoti_torch_get_current_cuda_stream";
+
 [[noreturn]] void fail(const std::string& cause) {
   throw Error(ErrorKind::device, "cannot run the CUDA kernels: " + cause);
 }
@@ -25,7 +28,12 @@ using Handle = void*;
 // This library of torch's links the NVRTC and the driver that match it.
 Handle cuda_libraries() {
   static Handle const library = [] {
-    Handle opened = dlopen("libcaffe2_nvrtc.so", RTLD_LAZY);
+    // Beside the LibTorch in use, which need not be where our RPATH leads.
+    Dl_info torch{};
+    dladdr(dlsym(RTLD_DEFAULT, current_stream), &torch);
+    const auto path =
+        std::filesystem::path(torch.dli_fname ? torch.dli_fname : "").replace_filename("libcaffe2_nvrtc.so");
+    Handle opened = dlopen(path.c_str(), RTLD_LAZY);
     if (!opened) fail(dlerror());
     return opened;
   }();
@@ -118,8 +126,7 @@ Program::Program(int gpu, std::int64_t width, std::int64_t max_tokens, bool half
 void Program::launch_with(Kernel kernel, int warps, void** arguments) const {
   constexpr unsigned warps_per_block = 4;
   Handle stream = nullptr;
-  if (try_call(RTLD_DEFAULT, "aoti_torch_get_current_cuda_stream", gpu_, &stream) != 0)
-    fail("no current stream");
+  if (try_call(RTLD_DEFAULT, current_stream, gpu_, &stream) != 0) fail("no current stream");
   call("cuLaunchKernel", kernel, (warps + warps_per_block - 1) / warps_per_block, 1U, 1U,
        32 * warps_per_block, 1U, 1U, 0U, stream, arguments, Handle{});
 }

@@ -103,7 +103,8 @@ REWARD_API const char* reward_scorer_precision(const reward_scorer* scorer);
 
 enum { REWARD_OUTCOME_WRONG = -1, REWARD_OUTCOME_UNKNOWN = 0, REWARD_OUTCOME_RIGHT = 1 };
 
-/* Texts are UTF-8 of up to 16 MiB each. Bytes that are not valid UTF-8 are no error. */
+/* Texts are UTF-8: up to 16 MiB for the trace, and 4 MiB for the problem and solutions together. Bytes that
+ * are not valid UTF-8 are no error. */
 typedef struct reward_rollout {
   size_t struct_size;
   reward_text trace;
