@@ -9,34 +9,39 @@ from pathlib import Path
 
 from libreward import Result
 
-NOTICEABLE_DIFFERENCE = 0.05
+NOTICEABLE_RATIO = 0.9
+SHORTFALLS = {
+    "progress": "covers less of the solution's route",
+    "values": "reaches fewer of its numbers",
+    "ending": "ends on another number",
+    "focus": "has more text that is repeated or off topic",
+    "substance": "has little useful reasoning before its answer",
+    "flow": "jumps about more",
+    "finish": "does not lead up to one answer",
+    "topology": "has a less favoured shape",
+}
 
 
 def print_table(ranked: list[Result]) -> None:
     print(f"\n{'':24}" + "".join(f"{result['id']!s:>12}" for result in ranked))
-    print(f"{'reward':24}" + "".join(f"{result['reward']:12.3f}" for result in ranked))
+    print(f"{'reward':24}" + "".join(f"{result['reward']:12.4f}" for result in ranked))
     for name in ranked[0]["terms"]:
-        print(f"  {name:22}" + "".join(f"{result['terms'][name]:12.3f}" for result in ranked))
+        print(f"  {name:22}" + "".join(f"{result['terms'][name]:12.4f}" for result in ranked))
 
 
 def differences(result: Result, best: Result) -> str:
-    gaps = {name: abs(value - best["terms"][name]) for name, value in result["terms"].items()}
-    largest = sorted(gaps, key=gaps.__getitem__, reverse=True)[:2]
-    described = [
-        f"{name} is {result['terms'][name]:.2f} against {best['terms'][name]:.2f}"
-        for name in largest
-        if gaps[name] >= NOTICEABLE_DIFFERENCE
-    ]
-    return ", and ".join(described) or "no term differs much"
+    ratios = {name: value / best["terms"][name] for name, value in result["terms"].items()}
+    worst = [name for name in sorted(ratios, key=ratios.__getitem__)[:2] if ratios[name] < NOTICEABLE_RATIO]
+    return ", and ".join(f"{SHORTFALLS[name]} ({name})" for name in worst) or "differs little"
 
 
 def main(path: Path) -> None:
     results: list[Result] = [json.loads(line) for line in path.read_bytes().splitlines()]
     best, *others = ranked = sorted(results, key=lambda result: -result["reward"])
     print_table(ranked)
-    print(f"\n1. {best['id']} earns the most.")
+    print(f"\nThe reward grows with the product of its terms.\n1. {best['id']} earns the most.")
     for rank, result in enumerate(others, start=2):
-        print(f"{rank}. {result['id']}: {differences(result, best)}.")
+        print(f"{rank}. {result['id']} {differences(result, best)}.")
 
 
 if __name__ == "__main__":
