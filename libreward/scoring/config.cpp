@@ -129,8 +129,12 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
       schema(config).read(root);
     }
   } catch (const YAML::Exception& failure) {
-    throw Error(ErrorKind::config,
-                source_name + ":" + std::to_string(failure.mark.line + 1) + ": " + failure.msg);
+    const bool of_syntax = dynamic_cast<const YAML::ParserException*>(&failure) != nullptr;
+    throw Error(
+        ErrorKind::config,
+        source_name + ":" + std::to_string(failure.mark.line + 1) + ": " + failure.msg +
+            (of_syntax ? " (not valid YAML; if it was pasted, look for a no-break space or a code fence)"
+                       : ""));
   }
   return config;
 }

@@ -51,7 +51,7 @@ def test_a_calibration_cut_after_any_line_is_refused(load):
         ("clusters: [{name: a}]", "1: clusters needs `features`"),
         ("future: 1\nversion: 2", "2: version is 2, and this libreward reads up to version 1"),
         ("- threads", "1: the config must be a mapping"),
-        ("alignment: {gap: 1", r"\d+: end of map flow not found"),
+        ("alignment: {gap: 1", r"\d+: end of map flow not found \(not valid YAML"),
     ],
     ids=range(11),
 )
