@@ -4,7 +4,6 @@ import os
 
 # Before any peer is imported: several of them would otherwise report usage to their makers.
 os.environ.update(
-    HF_HUB_OFFLINE="1",
     HF_HUB_DISABLE_TELEMETRY="1",
     NNCF_CI="1",
     OPENVINO_TELEMETRY_OPTOUT="1",

@@ -229,4 +229,5 @@ def test_demo_ranks_the_good_rollout_first():
         [sys.executable, ROOT / "examples/explain.py", "results.jsonl"], text=True
     )
     assert "1. good" in explained
-    assert explained.count("against") >= len(rewards)
+    assert "repeated has more text that is repeated or off topic (focus)" in explained
+    assert "ends on another number (ending)" in explained
