@@ -1,6 +1,7 @@
 """A rollout's details are the same from the C ABI, Python and `reward score`."""
 
 import ctypes
+import itertools
 import json
 import math
 import subprocess
@@ -14,6 +15,9 @@ from support import BUILD, ROOT, read_jsonl
 import libreward
 
 EXAMPLES = ROOT / "examples" / "rollouts.jsonl"
+# Each step shares a topic with the next, and the last with the first: a loop that no rounding closes.
+TOPICS = ["primes", "triangles", "dice", "trains", "logarithms", "chess", "primes"]
+RING = "\n".join(f"Consider {one} and {other}." for one, other in itertools.pairwise(TOPICS))
 
 
 def struct(**members: type) -> type[ctypes.Structure]:
@@ -42,7 +46,7 @@ def scorer() -> libreward.Scorer:
 
 
 def test_the_c_struct_holds_what_the_json_does(scorer: libreward.Scorer) -> None:
-    record = read_jsonl(EXAMPLES)[2]
+    record = read_jsonl(EXAMPLES)[0] | {"trace": RING}
     expected = scorer.score([record], details=True)[0]["details"]
     library = ctypes.CDLL(str(BUILD / "libreward.so"))
     handle, result = c_void_p(), POINTER(Result)()
