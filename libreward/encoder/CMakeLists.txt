@@ -12,7 +12,7 @@ libreward_stage(encoder
   SOURCES device.cpp encoder.cpp model_files.cpp mpnet.cpp packed_engine.cpp precision.cpp safetensors.cpp
           similarity.cpp torchscript.cpp traced_engine.cpp
           cpu/attention.cpp cpu/backend.cpp cpu/kernels.cpp cpu/packed_linear.cpp cpu/panel_product.cpp
-          cuda/backend.cpp cuda/program.cpp
+          cpu/short_sums.cpp cuda/backend.cpp cuda/program.cpp
   USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(reward_encoder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 # The kernels keep vectors in arrays, which SVE's sizeless types forbid; those processors have NEON too.

@@ -1,6 +1,7 @@
 """The model in the peers' formats. Each export takes a minute or so and is kept in the build folder."""
 
 import hashlib
+import platform
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -71,12 +72,17 @@ def onnx_int8(workload: Workload) -> Path:
     from onnxruntime.quantization import quantize_dynamic
     from onnxruntime.transformers.optimizer import optimize_model
 
+    # Without VNNI its full-range products saturate, and the vectors are noise.
+    seven_bits = platform.machine() == "x86_64" and "vnni" not in Path("/proc/cpuinfo").read_text()
+
     def write(path: Path) -> None:
         fused = optimize_model(str(onnx_float32(workload)), model_type="bert", opt_level=0)
         if all(opset.domain != "com.microsoft" for opset in fused.model.opset_import):
             fused.model.opset_import.add(domain="com.microsoft", version=1)
         options = {"DefaultTensorType": 1}  # Float: the fused operators defeat shape inference.
-        quantize_dynamic(fused.model, path, ["MatMul"], per_channel=True, extra_options=options)
+        quantize_dynamic(
+            fused.model, path, ["MatMul"], per_channel=True, reduce_range=seven_bits, extra_options=options
+        )
 
     return _cached(workload, "int8.onnx", write)
 

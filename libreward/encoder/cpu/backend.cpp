@@ -17,7 +17,10 @@ T* row_of(const at::Tensor& matrix, std::int64_t row) {
 class CpuBackend final : public Backend {
  public:
   CpuBackend(const NetworkShape& shape, const EncoderOptions& options)
-      : shape_(shape), precision_(options.precision), threads_(options.threads) {}
+      : shape_(shape),
+        precision_(options.precision),
+        arithmetic_(precision_ == Precision::int8 ? cpu::int8_arithmetic() : cpu::Arithmetic::float32),
+        threads_(options.threads) {}
 
   Tiling tiling() const override {
     // Larger tiles fall out of the cache; smaller ones wait for the weights to come from memory.
@@ -38,7 +41,7 @@ class CpuBackend final : public Backend {
   PreparedLinear prepare_linear(LinearWeights linear) const override {
     round_as_stored(linear.weight);
     round_as_stored(linear.bias);
-    return cpu::pack_linear(std::move(linear), precision_ == Precision::int8);
+    return cpu::pack_linear(std::move(linear), arithmetic_);
   }
 
   void embed(const at::Tensor& tokens, const at::Tensor& words, const at::Tensor& positions,
@@ -53,7 +56,7 @@ class CpuBackend final : public Backend {
   void linear(const at::Tensor& input, const at::Tensor& weight, const at::Tensor& terms, bool gelu,
               const at::Tensor& output) const override {
     const auto form = precision_ == Precision::float16 ? cpu::Activation::tanh_gelu : cpu::Activation::gelu;
-    cpu::apply_linear(input, {weight, terms}, gelu ? form : cpu::Activation::none, output);
+    cpu::apply_linear(input, {weight, terms}, arithmetic_, gelu ? form : cpu::Activation::none, output);
     round_as_stored(output);
   }
 
@@ -101,6 +104,7 @@ class CpuBackend final : public Backend {
 
   NetworkShape shape_;
   Precision precision_;
+  cpu::Arithmetic arithmetic_;
   std::size_t threads_;
 };
 

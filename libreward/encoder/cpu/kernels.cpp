@@ -83,7 +83,7 @@ HWY_INLINE float mix(const float* from, std::span<float> row, std::size_t stride
 }
 
 // Only channels a multiple of 16 apart are mixed, which takes no shuffle on any processor.
-HWY_INLINE float rotate(const float* from, std::span<float> row) {
+float rotate(const float* from, std::span<float> row) {
   const std::size_t rest = row.size() / 256;
   const float largest = mix<4, 4>(from, row, 16 * rest);
   if (rest % 12 == 0) return mix<3, 4>(row.data(), row, 16);
@@ -91,16 +91,14 @@ HWY_INLINE float rotate(const float* from, std::span<float> row) {
   return largest;
 }
 
-float quantize(const float* row, std::span<float> rotated, std::uint8_t* levels) {
+void round_to_levels(std::span<const float> values, float scale, std::uint8_t* levels) {
   const hn::Rebind<std::uint8_t, Floats> bytes;
   const hn::RebindToUnsigned<Floats> words;
-  const float scale = std::max(rotate(row, rotated), 1e-20F) / 127;
   const Vector inverse = all(1 / scale);
-  for (std::size_t i = 0; i < rotated.size(); i += lanes) {
-    const Vector level = hn::MulAdd(load(&rotated[i]), inverse, all(rounding_shift + 128));
+  for (std::size_t i = 0; i < values.size(); i += lanes) {
+    const Vector level = hn::MulAdd(load(&values[i]), inverse, all(rounding_shift + 128));
     hn::StoreU(hn::TruncateTo(bytes, hn::BitCast(words, level)), bytes, levels + i);
   }
-  return scale;
 }
 
 // x Φ(x) = max(x, 0) - |x| Φ(-|x|), with log2 Φ fitted so that the result is within 1e-7.
@@ -178,7 +176,8 @@ namespace libreward::cpu {
 
 HWY_EXPORT(normalize_sum);
 HWY_EXPORT(pool);
-HWY_EXPORT(quantize);
+HWY_EXPORT(rotate);
+HWY_EXPORT(round_to_levels);
 HWY_EXPORT(finish_floats);
 HWY_EXPORT(finish_integers);
 HWY_EXPORT(to_float16);
@@ -193,8 +192,12 @@ void pool(const float* state, std::size_t rows, std::size_t width, float* vector
   HWY_DYNAMIC_DISPATCH(pool)(state, rows, width, vector);
 }
 
-float quantize(const float* row, std::span<float> rotated, std::uint8_t* levels) {
-  return HWY_DYNAMIC_DISPATCH(quantize)(row, rotated, levels);
+float rotate(const float* row, std::span<float> rotated) {
+  return HWY_DYNAMIC_DISPATCH(rotate)(row, rotated);
+}
+
+void round_to_levels(std::span<const float> values, float scale, std::uint8_t* levels) {
+  HWY_DYNAMIC_DISPATCH(round_to_levels)(values, scale, levels);
 }
 
 void finish(const float* sums, std::size_t rows, const Epilogue& epilogue) {

@@ -14,10 +14,13 @@ void normalize_sum(const float* a, const float* b, const float* norm, float epsi
 // The sum of `rows` rows, scaled to unit length.
 void pool(const float* state, std::size_t rows, std::size_t width, float* vector);
 
-// Rotates a row of a multiple of 256 values and rounds it to 128 + value / scale. Gives the scale.
-// The rotation spreads the few huge channels of a trained network over all the others, which would otherwise
-// round to nearly nothing. Inputs and weights get the same one, so their products stay as they were.
-float quantize(const float* row, std::span<float> rotated, std::uint8_t* levels);
+// Rotates a row of a multiple of 256 values, and gives the largest size that results. This spreads the few
+// huge channels of a trained network over all the others, which would otherwise round to nearly nothing.
+// Inputs and weights get the same rotation, so their products stay as they were.
+float rotate(const float* row, std::span<float> rotated);
+
+// Rounds to 128 + value / scale.
+void round_to_levels(std::span<const float> values, float scale, std::uint8_t* levels);
 
 // The tanh form is what cuBLAS fuses.
 enum class Activation { none, gelu, tanh_gelu };

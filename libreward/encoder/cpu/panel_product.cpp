@@ -19,10 +19,16 @@ namespace libreward::cpu::HWY_NAMESPACE {
 
 void multiply_floats(const float* left, std::size_t rows, std::size_t depth, const float* panel,
                      float* product) {
-  for (std::size_t row = 0; row < rows; row += 4) {
-    for (std::size_t column = 0; column < panel_width; column += block_vectors * lanes) {
-      block_product<4, block_vectors>({left + row * depth, depth, 1}, panel + column, panel_width, depth,
-                                      product + row * panel_width + column, panel_width);
+  // A slice of the panel stays in the first-level cache while all rows pass by it.
+  constexpr std::size_t slice = 64;
+  std::fill_n(product, rows * panel_width, 0.0F);
+  for (std::size_t k = 0; k < depth; k += slice) {
+    for (std::size_t row = 0; row < rows; row += 6) {
+      for (std::size_t column = 0; column < panel_width; column += block_vectors * lanes) {
+        block_product<6, block_vectors, /*accumulate=*/true>(
+            {left + row * depth + k, depth, 1}, panel + k * panel_width + column, panel_width,
+            std::min(slice, depth - k), product + row * panel_width + column, panel_width);
+      }
     }
   }
 }
@@ -68,7 +74,7 @@ HWY_INLINE void add_integer_block(const std::int16_t (&left)[4][integer_depth], 
 #endif
 }
 
-// Widens to 16 bits first: AVX2's 8-bit multiply-add saturates.
+// Widens to 16 bits first, which any processor can multiply exactly.
 void multiply_integers(const std::uint8_t* left, std::size_t rows, std::size_t depth,
                        const std::int8_t* panel, std::int32_t* product) {
   for (std::size_t row = 0; row < rows; row += 4) {
@@ -112,8 +118,9 @@ void multiply_on_onednn(const Left* left, std::size_t rows, std::size_t depth, c
 }
 
 // The host may switch oneDNN off at any time. Both paths give the same bits, so that costs only speed.
+// With AVX2 alone, ours are the faster.
 bool onednn_enabled() {
-  static const bool built_for_this_processor = at::hasMKLDNN() && (hwy::SupportedTargets() & HWY_AVX2) != 0;
+  static const bool built_for_this_processor = at::hasMKLDNN() && (hwy::SupportedTargets() & HWY_AVX3) != 0;
   return built_for_this_processor && at::globalContext().userEnabledMkldnn();
 }
 
@@ -134,6 +141,15 @@ bool onednn_has_int8() {
 }
 
 }  // namespace
+
+bool has_int8_dot_product() {
+#ifdef __x86_64__
+  // With oneDNN switched off LibTorch cannot be asked, and the switch must not change how levels are rounded.
+  return __builtin_cpu_supports("avx512vnni") && (!onednn_enabled() || onednn_has_int8());
+#else
+  return false;
+#endif
+}
 
 void pack_panel(std::span<const float* const> columns, std::size_t depth, float* panel) {
   for (std::size_t first = 0; first < depth; first += 16) {

@@ -31,4 +31,7 @@ void multiply(const float* left, std::size_t rows, std::size_t depth, const floa
 void multiply(const std::uint8_t* left, std::size_t rows, std::size_t depth, const std::int8_t* panel,
               std::int32_t* product);
 
+// Whether the processor and this LibTorch have a fast form of the product above.
+bool has_int8_dot_product();
+
 }  // namespace libreward::cpu

@@ -46,7 +46,7 @@ HWY_INLINE Vector power_of_two(Vector x) {
                      hn::Add(hn::BitCast(Ints(), mantissa), hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted))));
 }
 
-// How many vectors wide a block of four rows can be and stay in registers.
+// How many vectors wide a block of up to six rows can be and stay in registers.
 inline constexpr std::size_t block_vectors = HWY_ARCH_X86 && lanes < 16 ? 2 : 4;
 
 struct Strided {
@@ -55,13 +55,14 @@ struct Strided {
   std::size_t depth_stride;
 };
 
-// c = a * b for a block that stays in registers. Each sum runs in order of depth.
-template <std::size_t rows, std::size_t vectors>
+// c = a * b, or c += a * b, for a block that stays in registers. Each sum runs in order of depth.
+template <std::size_t rows, std::size_t vectors, bool accumulate = false>
 HWY_INLINE void block_product(Strided a, const float* b, std::size_t b_stride, std::size_t depth, float* c,
                               std::size_t c_stride) {
   Vector sums[rows][vectors];
-  for (auto& row : sums) {
-    for (Vector& sum : row) sum = all(0);
+  for (std::size_t r = 0; r < rows; ++r) {
+    for (std::size_t v = 0; v < vectors; ++v)
+      sums[r][v] = accumulate ? load(c + r * c_stride + v * lanes) : all(0);
   }
   for (std::size_t k = 0; k < depth; ++k) {
     for (std::size_t r = 0; r < rows; ++r) {
