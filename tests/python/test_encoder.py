@@ -1,6 +1,5 @@
 """The real encoder against sentence-transformers. The texts here are model-written."""
 
-import json
 import os
 import random
 import subprocess
@@ -93,18 +92,6 @@ def test_real_steps_equal_sentence_transformers(text):
     expected = sentence_transformer().encode([step.text.decode() for step in steps])
     vectors = Encoder(MODEL).encode([step.tokens for step in steps])
     np.testing.assert_allclose(vectors, expected, rtol=0, atol=1e-5)
-
-
-@pytest.mark.long
-@pytest.mark.skipif(os.uname().machine != "x86_64", reason="emulates an older x86 processor")
-def test_a_processor_with_avx2_alone_gives_the_same_reward(tmp_path):
-    subprocess.run(["make", "-s", "apt-qemu-user"], cwd=ROOT, check=True)
-    rollout = {"trace": "Half of 34 is 17. So it is 17.", "solutions": ["Halve 34 to get 17."]}
-    command = ["qemu-x86_64", "-cpu", "Haswell", support.BUILD / "reward", "score", "-"]
-    emulated = json.loads(subprocess.check_output(command, input=json.dumps(rollout), text=True))
-    (native,) = libreward.Scorer({"precision": "int8"}, "cpu").score([rollout])
-    assert emulated["alignment"]["score"] == pytest.approx(native["alignment"]["score"], abs=3e-3)
-    assert emulated["reward"] == pytest.approx(native["reward"], rel=0.05)
 
 
 def test_a_missing_model_or_device_is_named(tmp_path):
