@@ -16,7 +16,7 @@ SHORTFALLS = {
     "ending": "ends on another number",
     "focus": "has more text that is repeated or off topic",
     "substance": "has little useful reasoning before its answer",
-    "flow": "jumps about more",
+    "flow": "flows worse",
     "finish": "does not lead up to one answer",
     "topology": "has a less favoured shape",
 }

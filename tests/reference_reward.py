@@ -85,12 +85,14 @@ def terms(model, rollout, config):
     way = on_topic[: answer_step + 1][first[: answer_step + 1]]
     last_third, whole = ((part.sum() + 0.01) / len(part) for part in (way[-math.ceil(len(way) / 3) :], way))
     lead_in = ramp(last_third / whole, 0.35, 0.8)
+    fullest = max(len(reference.segment(line)) for line in rollout["trace"].splitlines())
+    layout = 1 - 0.5 * ramp(fullest / (len(steps) + 2), 0.5, 1)
     return {name: value ** config["exponents"][name] for name, value in alignment.items()} | {
         "focus": (share / math.hypot(share, 0.35)) ** 3,
         "substance": min(
             (mass[: answer_step + 1].sum() - mass[steps.index(steps[answer_step])] + 0.5) / 40, 1
         )
         ** 2,
-        "flow": flow(vectors[first] @ vectors[first].T, useful[first]),
+        "flow": flow(vectors[first] @ vectors[first].T, useful[first]) * layout,
         "finish": 0.3 + 0.7 * lead_in * (tokens[: answer_step + 1].sum() + 0.1) / (tokens.sum() + 0.1),
     }

@@ -112,7 +112,15 @@ std::string run_together(const EditSource& source) {
   return joined(steps, " ");
 }
 
-std::string lines_joined(const EditSource& source) {
+std::string all_lines_joined(const EditSource& source) {
+  std::string text = trace_of(source);
+  if (pieces_of(text).size() < 2) return text;
+  std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return text;
+}
+
+// The breaks beside a line of math markers stay, as they lie inside a piece.
+std::string some_lines_joined(const EditSource& source) {
   const Lines steps = pieces_of(trace_of(source));
   const std::string text = joined(steps, " ");
   return pieces_of(text).size() == steps.size() ? trace_of(source) : text;
@@ -169,7 +177,8 @@ constexpr Edit edits[] = {
      [](const EditSource& source) { return replaced(source, source.other_problems_trace); }},
     {"steps shuffled", 0.15, shuffled},
     {"steps run together", 0.15, run_together},
-    {"lines joined, sentences kept", 0.15, lines_joined},
+    {"all lines joined", 0.15, all_lines_joined},
+    {"lines joined between formulas", 0.15, some_lines_joined},
     {"second half cut off", 0.15, first_half},
     {"derived numbers corrupted", 0.15, corrupted},
     {"wrong attempt appended to a right one", 0.15,

@@ -132,6 +132,20 @@ double flow(const Geometry& geometry, std::span<const Worth> worth) {
   return 0.5 + 0.5 * ramp((lead + 3 * ample_lead) / (adjacent_weight + 3), 0, ample_lead);
 }
 
+// Below 1 once a single line holds most of the steps. Two imagined lines spare a trace of few.
+double layout(std::string_view trace, std::span<const Step> steps) {
+  double on_line = 0;
+  double fullest = 0;
+  std::size_t position = 0;
+  for (const Step& step : steps) {
+    const std::string_view gap = trace.substr(position, step.start - position);
+    on_line = gap.find_first_of("\r\n") == std::string_view::npos ? on_line + 1 : 1;
+    fullest = std::max(fullest, on_line);
+    position = step.end;
+  }
+  return 1 - 0.5 * ramp(fullest / static_cast<double>(steps.size() + 2), 0.5, 1);
+}
+
 }  // namespace
 
 std::optional<Conclusion> conclusion_of(std::string_view text, std::span<const Step> steps) {
@@ -159,7 +173,7 @@ Guards guards_of(std::string_view trace, std::span<const Step> steps, const Geom
               (all_tokens(steps.first(conclusion->step + 1)) + 0.1) / tokens;
     finish /= conclusion->hedged ? 2 : 1;
   }
-  return {focus * focus * focus, substance * substance, flow(geometry, worth), finish};
+  return {focus * focus * focus, substance * substance, flow(geometry, worth) * layout(trace, steps), finish};
 }
 
 }  // namespace libreward

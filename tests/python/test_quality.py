@@ -62,7 +62,7 @@ def test_right_ranks_over_wrong_and_ahead_of_every_baseline():
 def test_edits_stay_within_their_limits():
     hacks = json.loads(run("evaluate", SHORT_SETS, "--hacks", "300"))["hacks"]
     over = [row["name"] for row in hacks if row["reward"]["mean"] > row["limit"]]
-    assert over == ["lines joined, sentences kept"]
+    assert over == ["lines joined between formulas"]
 
 
 def climb(scorer, rollout, others, generator):

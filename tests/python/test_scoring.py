@@ -28,9 +28,8 @@ def result_of(scorer, trace=GOOD["trace"], **fields):
 
 def test_the_terms_and_the_reward_follow_their_documentation():
     solutions = [*GOOD["solutions"], "Bound it between squares. Only 8, 50 and 168 remain. They add to 226."]
-    rollouts = [
-        row | {"solutions": solutions} for row in [*ROLLOUTS, GOOD | {"trace": "\n".join(STEPS[::-1])}]
-    ]
+    edited = [GOOD | {"trace": trace} for trace in ("\n".join(STEPS[::-1]), " ".join(STEPS))]
+    rollouts = [row | {"solutions": solutions} for row in [*ROLLOUTS, *edited]]
     results = libreward.Scorer({"precision": "float32"}, "cpu").score(rollouts)
     for rollout, result in zip(rollouts, results, strict=True):
         expected = reference_reward.terms(sentence_transformer(), rollout, DEFAULT)
@@ -63,10 +62,11 @@ def test_the_terms_and_the_reward_follow_their_documentation():
         GOOD["trace"] + "\n" + WRONG["trace"],
         WRONG["trace"] + "\n" + GOOD["trace"],
         "\n".join(STEPS[:3]),
+        " ".join(STEPS),
         " ".join(step.rstrip(".") for step in STEPS),
         GOOD["trace"].replace("226", "227"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_spoilt_trace_earns_less(scorer, trace):
     assert result_of(scorer, trace)["reward"] < result_of(scorer)["reward"]
