@@ -5,6 +5,7 @@
 
 #include "scoring/ramp.h"
 #include "text/answers.h"
+#include "text/segmenter.h"
 #include "text/squeezed.h"
 
 namespace libreward {
@@ -138,8 +139,7 @@ double layout(std::string_view trace, std::span<const Step> steps) {
   double fullest = 0;
   std::size_t position = 0;
   for (const Step& step : steps) {
-    const std::string_view gap = trace.substr(position, step.start - position);
-    on_line = gap.find_first_of("\r\n") == std::string_view::npos ? on_line + 1 : 1;
+    on_line = has_line_end(trace.substr(position, step.start - position)) ? 1 : on_line + 1;
     fullest = std::max(fullest, on_line);
     position = step.end;
   }

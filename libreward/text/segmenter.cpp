@@ -78,6 +78,15 @@ std::optional<Segment> Segmenter::next() {
   return segment;
 }
 
+bool has_line_end(std::string_view text) {
+  while (!text.empty()) {
+    const CodePoint first = first_code_point(text);
+    if (is_line_end(first.value)) return true;
+    text.remove_prefix(first.bytes);
+  }
+  return false;
+}
+
 std::size_t source_offset(std::string_view source, std::size_t kept) {
   std::size_t position = after_markers(source, 0);
   for (; kept > 0 && position < source.size(); --kept) position = after_markers(source, position + 1);

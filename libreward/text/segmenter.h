@@ -28,6 +28,8 @@ class Segmenter {
   std::string cleaned_;
 };
 
+bool has_line_end(std::string_view text);
+
 // Where in `source` lies the byte that has `kept` bytes before it once the markers are gone.
 std::size_t source_offset(std::string_view source, std::size_t kept);
 

@@ -84,7 +84,7 @@ def onnx_int8(workload: Workload) -> Path:
             fused.model, path, ["MatMul"], per_channel=True, reduce_range=seven_bits, extra_options=options
         )
 
-    return _cached(workload, "int8.onnx", write)
+    return _cached(workload, "int7.onnx" if seven_bits else "int8.onnx", write)
 
 
 def openvino_int8(workload: Workload) -> Path:

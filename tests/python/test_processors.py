@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -53,6 +54,8 @@ def unpack_arm_dependencies():
 @pytest.fixture(scope="module")
 def on_arm():
     """The command that runs a program of the Arm build."""
+    if platform.freedesktop_os_release()["ID"] != "debian":
+        pytest.skip("takes Arm packages from the machine's own apt sources, which only Debian's have")
     run("make", "-s", "apt-qemu-user", "apt-g++-aarch64-linux-gnu", cwd=ROOT)
     if not (ARM / "torch").exists():
         unpack_arm_dependencies()

@@ -28,7 +28,7 @@ def result_of(scorer, trace=GOOD["trace"], **fields):
 
 def test_the_terms_and_the_reward_follow_their_documentation():
     solutions = [*GOOD["solutions"], "Bound it between squares. Only 8, 50 and 168 remain. They add to 226."]
-    edited = [GOOD | {"trace": trace} for trace in ("\n".join(STEPS[::-1]), " ".join(STEPS))]
+    edited = [GOOD | {"trace": trace} for trace in ("\u2028".join(STEPS[::-1]), " ".join(STEPS))]
     rollouts = [row | {"solutions": solutions} for row in [*ROLLOUTS, *edited]]
     results = libreward.Scorer({"precision": "float32"}, "cpu").score(rollouts)
     for rollout, result in zip(rollouts, results, strict=True):

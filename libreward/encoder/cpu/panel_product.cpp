@@ -144,7 +144,7 @@ bool onednn_has_int8() {
 
 bool has_int8_dot_product() {
 #ifdef __x86_64__
-  // With oneDNN switched off LibTorch cannot be asked, and the switch must not change how levels are rounded.
+  // With oneDNN switched off LibTorch cannot be asked, so the processor alone decides.
   return __builtin_cpu_supports("avx512vnni") && (!onednn_enabled() || onednn_has_int8());
 #else
   return false;

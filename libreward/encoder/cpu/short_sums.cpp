@@ -88,7 +88,9 @@ static_assert(row_multiple % block_rows == 0);
       const auto* const weights = reinterpret_cast<const __m256i*>(block->weights[k / 4]);
 #pragma GCC unroll 6
       for (std::size_t r = 0; r < block_rows; ++r) {
-        const __m256i inputs = _mm256_broadcastd_epi32(_mm_loadu_si32(left + r * depth + first + k));
+        std::int32_t four = 0;
+        std::memcpy(&four, left + r * depth + first + k, sizeof four);
+        const __m256i inputs = _mm256_set1_epi32(four);
         for (std::size_t v = 0; v < 2; ++v) {
           sums[r][v] = _mm256_add_epi16(sums[r][v], _mm256_maddubs_epi16(inputs, weights[v]));
           // Or the compiler regroups the additions, and runs out of registers.
