@@ -1,4 +1,4 @@
-"""Other processors, under QEMU, against this one in float32. The rollout is model-written."""
+"""Other processors, under QEMU, against this one. The rollouts are model-written."""
 
 import json
 import os
@@ -97,6 +97,16 @@ def assert_scores_as_here(program, precision, tmp_path):
 def test_an_older_x86_processor(processor, precision, tmp_path):
     run("make", "-s", "apt-qemu-user", cwd=ROOT)
     assert_scores_as_here(["qemu-x86_64", "-cpu", processor, BUILD / "reward"], precision, tmp_path)
+
+
+def test_a_processor_with_avx2_alone_gives_the_same_reward():
+    run("make", "-s", "apt-qemu-user", cwd=ROOT)
+    rollout = {"trace": "Half of 34 is 17. So it is 17.", "solutions": ["Halve 34 to get 17."]}
+    command = ["qemu-x86_64", "-cpu", "Haswell", BUILD / "reward", "score", "-"]
+    emulated = json.loads(subprocess.check_output(command, input=json.dumps(rollout), text=True))
+    (native,) = libreward.Scorer({"precision": "int8"}, "cpu").score([rollout])
+    assert emulated["alignment"]["score"] == pytest.approx(native["alignment"]["score"], abs=3e-3)
+    assert emulated["reward"] == pytest.approx(native["reward"], rel=0.05)
 
 
 @pytest.mark.parametrize("precision", ["float32", "int8"])
