@@ -73,7 +73,7 @@ namespace {
 constexpr std::size_t block_rows = 6;
 static_assert(row_multiple % block_rows == 0);
 
-// Highway has this multiply-add only in releases later than Debian's and Ubuntu's.
+// In intrinsics, as Debian 12's Highway lacks this multiply-add.
 [[gnu::target("avx2")]] void multiply_blocks(const std::uint8_t* left, std::size_t depth, const Block* block,
                                              std::int32_t* product) {
   __m256i totals[block_rows][2] = {};

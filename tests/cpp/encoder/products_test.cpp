@@ -19,7 +19,7 @@ constexpr std::size_t rows = max_product_rows;
 using Matrix = std::vector<std::vector<float>>;
 using Levels = std::vector<std::uint8_t>;
 
-// Random rows, then rows that push a sum to either limit: constant, lone pairs, and groups of each size.
+// Rows that push a sum to either limit, from a lone pair in each block to a full block; then random ones.
 Matrix extreme_rows(std::size_t count) {
   Matrix matrix(count, std::vector<float>(depth));
   std::mt19937 random(count);
