@@ -23,16 +23,24 @@ add_compile_options(-Wall -Wextra)
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Boost REQUIRED CONFIG)
+find_package(Eigen3 REQUIRED CONFIG)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # One folder of libreward/ as the static library reward_<name>.
 function(libreward_stage name)
   cmake_parse_arguments(STAGE "" "" "SOURCES;USES" ${ARGN})
   add_library(reward_${name} STATIC ${STAGE_SOURCES})
   target_include_directories(reward_${name} PUBLIC ${PROJECT_SOURCE_DIR}/libreward)
+  target_include_directories(reward_${name} SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
   target_link_libraries(reward_${name} PRIVATE ${STAGE_USES})
 endfunction()
 
-foreach(folder text topology alignment encoder scoring records study calibration capi cli python)
+# Each folder uses only `base` and those before it.
+set(LIBREWARD_STAGES text encoder topology alignment graph stats embedding reward config scoring records
+                     calibration evaluation study)
+foreach(folder ${LIBREWARD_STAGES} capi cli python)
   add_subdirectory(libreward/${folder})
 endforeach()
 

@@ -8,7 +8,7 @@ CLANG_TIDY ?= clang-tidy-22
 
 SYSTEM_PACKAGES := g++ cmake ninja-build pkg-config python3-venv libgudhi-dev libboost-dev libhwy-dev \
   libutf8proc-dev libcli11-dev nlohmann-json3-dev libyaml-cpp-dev libsqlite3-dev libxxhash-dev libeigen3-dev \
-  libgtest-dev libgmock-dev
+  libre2-dev tao-pegtl-dev libgtest-dev libgmock-dev
 MODEL := sentence-transformers/all-mpnet-base-v2
 # What sentence-transformers, the tests' reference, reads beyond the library's own files.
 REFERENCE_FILES := modules.json 1_Pooling/config.json config_sentence_transformers.json tokenizer.json \

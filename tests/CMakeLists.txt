@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 # One test program per stage, from tests/cpp/<stage>/*.cpp.
-foreach(stage text topology alignment encoder scoring records study calibration)
+foreach(stage ${LIBREWARD_STAGES})
   file(GLOB sources CONFIGURE_DEPENDS cpp/${stage}/*.cpp)
   if(sources)
     add_executable(test_${stage} ${sources})
@@ -18,8 +18,8 @@ foreach(source ${probes})
   set_target_properties(probe_${stage} PROPERTIES CXX_VISIBILITY_PRESET default)
   target_link_libraries(probe_${stage} PRIVATE reward_${stage})
 endforeach()
-# Tiles are cut by the scoring stage.
-target_link_libraries(probe_encoder PRIVATE reward_scoring)
+# Tiles are cut by the embedding stage.
+target_link_libraries(probe_encoder PRIVATE reward_embedding)
 add_subdirectory(bench)
 add_subdirectory(fuzz)
 add_subdirectory(stress)

@@ -4,11 +4,11 @@
 #include <set>
 #include <sstream>
 
-#include "calibration/bootstrap.h"
+#include "base/error.h"
 #include "calibration/fitting.h"
 #include "calibration/masking.h"
-#include "error.h"
-#include "scoring/formula.h"
+#include "reward/formula.h"
+#include "stats/bootstrap.h"
 
 namespace libreward {
 namespace {
@@ -27,26 +27,26 @@ void require(std::size_t found, std::size_t needed, const std::string& what, con
                                        what + ", and there are " + std::to_string(found) + advice);
 }
 
-// Only the attempts in `groups` are also measured masked.
-Measurements measure(const Scorer& scorer, std::span<const Attempt> attempts, std::span<const Group> groups,
-                     const Monitor& monitor) {
-  std::vector<bool> compared(attempts.size());
+// Only the rollouts in `groups` are also measured masked.
+Measurements measure(const Scorer& scorer, std::span<const LabelledRollout> rollouts,
+                     std::span<const Group> groups, const Monitor& monitor) {
+  std::vector<bool> compared(rollouts.size());
   for (const Group& group : groups) {
     for (const std::size_t member : group.members()) compared[member] = true;
   }
-  std::vector<Result> plain(attempts.size());
-  std::vector<Result> hidden(attempts.size());
+  std::vector<Result> plain(rollouts.size());
+  std::vector<Result> hidden(rollouts.size());
   const auto analysed = [](Rollout rollout) {
     rollout.wants_analysis = true;
     return rollout;
   };
   Batch batch;
-  for (std::size_t i = 0; i < attempts.size(); ++i) {
-    batch.add([&, i] { return analysed(attempts[i].rollout); }, plain[i]);
-    if (compared[i]) batch.add([&, i] { return analysed(masked(attempts[i])); }, hidden[i]);
+  for (std::size_t i = 0; i < rollouts.size(); ++i) {
+    batch.add([&, i] { return analysed(rollouts[i].rollout); }, plain[i]);
+    if (compared[i]) batch.add([&, i] { return analysed(masked(rollouts[i])); }, hidden[i]);
   }
   batch.run(scorer, monitor);
-  Measurements measurements{.problems = problem_keys(attempts), .plain = {}, .masked = {}};
+  Measurements measurements{.problems = problem_keys(rollouts), .plain = {}, .masked = {}};
   for (const Result& result : plain) measurements.plain.push_back(result.evidence);
   for (const Result& result : hidden) measurements.masked.push_back(result.evidence);
   return measurements;
@@ -84,25 +84,25 @@ void report_ranking(const Measurements& data, std::span<const Group> groups, con
 
 }  // namespace
 
-std::string calibrate(const Scorer& scorer, std::vector<Attempt> attempts, const CalibrationOptions& options,
-                      const Monitor& monitor) {
+std::string calibrate(const Scorer& scorer, std::vector<LabelledRollout> rollouts,
+                      const CalibrationOptions& options, const Monitor& monitor) {
   Config config = scorer.config();
   const bool to_labels = options.target == CalibrationTarget::correct;
   if (to_labels && config.formula == Formula::paper) {
     throw Error(ErrorKind::config, "the paper's formula is fitted to the target `alignment`, not `correct`");
   }
-  const std::size_t without_gold = keep_those_with_gold(attempts);
+  const std::size_t without_gold = keep_those_with_gold(rollouts);
   const std::string advice =
       without_gold > 0 ? "; " + std::to_string(without_gold) + " more have no `solutions`" : "";
-  const std::size_t problems = distinct(problem_keys(attempts));
-  require(attempts.size(), min_rollouts, "rollouts with gold", advice);
+  const std::size_t problems = distinct(problem_keys(rollouts));
+  require(rollouts.size(), min_rollouts, "rollouts with gold", advice);
   require(problems, min_problems, "problems with gold", advice);
   const std::vector<Group> groups =
-      to_labels ? mixed_only(groups_of(attempts, options.models)) : std::vector<Group>();
+      to_labels ? mixed_only(groups_of(rollouts, options.models)) : std::vector<Group>();
   require(distinct(problem_keys(groups)), to_labels ? min_mixed_problems : 0,
           "problems with both a right and a wrong rollout", "; the target `alignment` needs no labels");
 
-  const Measurements data = measure(scorer, attempts, groups, monitor);
+  const Measurements data = measure(scorer, rollouts, groups, monitor);
   require(data.usable_rows().size(), min_rollouts, "rollouts that are not empty", "");
   if (options.find_clusters) find_clusters(data, config);
   fit_standardisation(data, config);
@@ -110,7 +110,7 @@ std::string calibrate(const Scorer& scorer, std::vector<Attempt> attempts, const
 
   std::ostringstream report;
   report.imbue(std::locale::classic());
-  report << std::fixed << std::setprecision(3) << calibration_opening << attempts.size() << " rollouts of "
+  report << std::fixed << std::setprecision(3) << calibration_opening << rollouts.size() << " rollouts of "
          << problems << " problems. Cross-validated, in " << calibration_folds << " folds by problem:\n";
   if (r2) report << "#   R² of the clusters for the alignment score: " << *r2 << '\n';
   if (!to_labels && options.find_clusters && config.formula == Formula::progress) {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "calibration/attempts.h"
 #include "calibration/batch.h"
 #include "calibration/groups.h"
+#include "calibration/labelled_rollout.h"
 
 namespace libreward {
 
@@ -22,7 +22,7 @@ struct CalibrationOptions {
 
 // The scorer's config with its fitted parts replaced, as YAML, below comments that give cross-validated
 // figures. Refuses too little data before it scores any.
-std::string calibrate(const Scorer& scorer, std::vector<Attempt> attempts, const CalibrationOptions& options,
-                      const Monitor& monitor);
+std::string calibrate(const Scorer& scorer, std::vector<LabelledRollout> rollouts,
+                      const CalibrationOptions& options, const Monitor& monitor);
 
 }  // namespace libreward

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "calibration/pair_fit.h"
-#include "scoring/formula.h"
-#include "study/clustering.h"
-#include "study/regression.h"
+#include "reward/formula.h"
+#include "stats/clustering.h"
+#include "stats/regression.h"
 
 namespace libreward {
 namespace {

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "calibration/groups.h"
-#include "scoring/config.h"
-#include "study/folds.h"
+#include "config/config.h"
+#include "stats/folds.h"
 
 // Each function fits one part of a config, to four significant digits. Call them in this order.
 namespace libreward {
 
 inline constexpr std::size_t calibration_folds = 5;
 
-// A row for each attempt.
+// A row for each rollout.
 struct Measurements {
   std::vector<std::string> problems;
   std::vector<Evidence> plain, masked;

@@ -16,15 +16,15 @@ std::vector<std::size_t> Group::members() const {
   return all;
 }
 
-std::vector<Group> groups_of(std::span<const Attempt> attempts, Models models) {
+std::vector<Group> groups_of(std::span<const LabelledRollout> rollouts, Models models) {
   std::map<std::pair<std::string_view, std::string_view>, Group> by_key;
-  for (std::size_t index = 0; index < attempts.size(); ++index) {
-    const Attempt& attempt = attempts[index];
-    if (!attempt.correct) continue;
+  for (std::size_t index = 0; index < rollouts.size(); ++index) {
+    const LabelledRollout& labelled = rollouts[index];
+    if (!labelled.correct) continue;
     Group& group =
-        by_key[{attempt.problem_key, models == Models::apart ? attempt.model : std::string_view()}];
-    group.problem_key = attempt.problem_key;
-    (*attempt.correct ? group.right : group.wrong).push_back(index);
+        by_key[{labelled.problem_key, models == Models::apart ? labelled.model : std::string_view()}];
+    group.problem_key = labelled.problem_key;
+    (*labelled.correct ? group.right : group.wrong).push_back(index);
   }
   std::vector<Group> groups;
   groups.reserve(by_key.size());

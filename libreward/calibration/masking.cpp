@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "scoring/numerals.h"
+#include "reward/numerals.h"
 #include "text/answers.h"
 #include "text/squeezed.h"
 
@@ -44,11 +44,11 @@ std::string without_answer(std::string_view text, std::string_view answer) {
 
 }  // namespace
 
-Rollout masked(const Attempt& attempt) {
-  Rollout rollout = attempt.rollout;
+Rollout masked(const LabelledRollout& labelled) {
+  Rollout rollout = labelled.rollout;
   const auto mask = [&](std::string& text) {
     text = hiding(text, [](std::string_view& rest) { return take_through(rest, first_box(rest)); });
-    for (const std::string& answer : *attempt.answers_in_play) text = without_answer(text, answer);
+    for (const std::string& answer : *labelled.answers_in_play) text = without_answer(text, answer);
   };
   mask(rollout.trace);
   for (std::string& solution : rollout.solutions) mask(solution);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "calibration/groups.h"
-#include "study/columns.h"
+#include "stats/columns.h"
 
 namespace libreward {
 
@@ -14,8 +14,8 @@ struct Prior {
   double strength = 0;
 };
 
-// Logistic regression on the difference between each right and each wrong attempt of a group, every mixed
-// group counting alike. `predictors` have a row for each attempt.
+// Logistic regression on the difference between each right and each wrong rollout of a group, every mixed
+// group counting alike. `predictors` have a row for each rollout.
 std::vector<double> fit_pairs(const Columns& predictors, std::span<const Group> groups,
                               std::span<const Prior> priors);
 

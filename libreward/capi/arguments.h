@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
 #include "calibration/calibrate.h"
-#include "error.h"
 #include "records/preparer.h"
 #include "scoring/scorer.h"
 

@@ -1,6 +1,6 @@
 #include "capi/owned_result.h"
 
-#include "scoring/details.h"
+#include "reward/details.h"
 
 namespace libreward {
 namespace {

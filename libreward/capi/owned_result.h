@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "scoring/rollout.h"
+#include "reward/rollout.h"
 
 namespace libreward {
 

@@ -152,7 +152,7 @@ reward_status reward_scorer_calibrate(const reward_scorer* scorer, reward_text r
   return guard([&] {
     char*& made = output(yaml, "yaml");
     TextInput input(rollouts, "rollouts");
-    made = copy_for_caller(calibrate(*required(scorer, "scorer"), read_attempts(input.records, nullptr),
+    made = copy_for_caller(calibrate(*required(scorer, "scorer"), read_labelled(input.records, nullptr),
                                      read_calibration_options(calibration),
                                      {read_call_options(options).stop_requested, {}}));
   });

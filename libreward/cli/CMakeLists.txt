@@ -8,7 +8,7 @@ add_executable(reward_program
 set_target_properties(reward_program PROPERTIES OUTPUT_NAME reward)
 target_compile_definitions(reward_program PRIVATE LIBREWARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(reward_program PRIVATE
-  reward_calibration reward_study reward_records reward_scoring reward_text CLI11::CLI11 PkgConfig::utf8proc)
+  reward_evaluation reward_study reward_records reward_scoring reward_text CLI11::CLI11 PkgConfig::utf8proc)
 
 if(NOT SKBUILD)
   install(TARGETS reward_program)

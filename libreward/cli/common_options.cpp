@@ -1,8 +1,8 @@
 #include "cli/common_options.h"
 
+#include "base/error.h"
 #include "cli/output_file.h"
 #include "cli/python_module.h"
-#include "error.h"
 
 namespace libreward {
 

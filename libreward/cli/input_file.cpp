@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <iostream>
 
+#include "base/error.h"
 #include "cli/python_module.h"
-#include "error.h"
 
 namespace libreward {
 namespace {

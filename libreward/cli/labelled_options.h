@@ -23,10 +23,10 @@ struct LabelledOptions : CommonOptions {
 
   Models models() const { return across_models ? Models::together : Models::apart; }
 
-  std::vector<Attempt> load_attempts() const {
+  std::vector<LabelledRollout> load_labelled() const {
     check_paths();
     InputFile input(rollouts_path);
-    return read_attempts(input.records(), load_gold().get());
+    return read_labelled(input.records(), load_gold().get());
   }
 };
 

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <iostream>
 
+#include "base/error.h"
 #include "cli/terminal.h"
-#include "error.h"
 
 namespace libreward {
 namespace {

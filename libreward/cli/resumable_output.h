@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/hash.h"
 #include "cli/output_file.h"
-#include "hash.h"
 
 namespace libreward {
 

@@ -1,8 +1,5 @@
 include(torch.cmake)
-find_package(Boost REQUIRED CONFIG)
 find_package(hwy REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/kernels.cu)
 file(READ cuda/kernels.cu KERNEL_SOURCE)
@@ -14,7 +11,7 @@ libreward_stage(encoder
           cpu/attention.cpp cpu/backend.cpp cpu/kernels.cpp cpu/packed_linear.cpp cpu/panel_product.cpp
           cpu/short_sums.cpp cuda/backend.cpp cuda/program.cpp
   USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-target_include_directories(reward_encoder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(reward_encoder SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # The kernels keep vectors in arrays, which SVE's sizeless types forbid; those processors have NEON too.
 # Contraction is off so that only the fused multiply-adds written out happen, whatever the compiler inlines.
 target_compile_definitions(reward_encoder PRIVATE

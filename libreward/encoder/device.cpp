@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "error.h"
+#include "base/error.h"
 
 namespace libreward {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
+#include "base/error.h"
 #include "encoder/engine.h"
-#include "error.h"
 
 namespace libreward {
 namespace {

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <optional>
 
-#include "error.h"
-#include "files.h"
-#include "json.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/json.h"
 
 namespace libreward {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "error.h"
-#include "hash.h"
+#include "base/error.h"
+#include "base/hash.h"
 
 namespace libreward {
 namespace {

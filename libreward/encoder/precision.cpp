@@ -2,7 +2,7 @@
 
 #include <hwy/targets.h>
 
-#include "error.h"
+#include "base/error.h"
 
 namespace libreward {
 

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <memory>
 
+#include "base/error.h"
+#include "base/json.h"
 #include "encoder/weight_file.h"
-#include "error.h"
-#include "json.h"
 
 namespace libreward {
 namespace {

@@ -11,9 +11,9 @@
 #include <cstring>
 #include <utility>
 
+#include "base/error.h"
 #include "encoder/network.h"
 #include "encoder/traced_engine.h"
-#include "error.h"
 
 namespace libreward {
 namespace {

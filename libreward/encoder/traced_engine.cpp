@@ -9,9 +9,9 @@
 #include <fstream>
 #include <numeric>
 
+#include "base/error.h"
+#include "base/hash.h"
 #include "encoder/cpu/panel_product.h"
-#include "error.h"
-#include "hash.h"
 
 // Both act on the calling thread alone, where at::set_num_threads would change the host's setting.
 // NOLINTBEGIN(readability-identifier-naming)

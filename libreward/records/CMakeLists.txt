@@ -1,6 +1,4 @@
-find_package(nlohmann_json 3.9 REQUIRED)
-
 libreward_stage(records
-  SOURCES field_map.cpp gold.cpp json_repair.cpp preparer.cpp record.cpp record_reader.cpp reshape.cpp
-          result_json.cpp score_records.cpp
+  SOURCES chat.cpp field_map.cpp gold.cpp json_repair.cpp phrase_index.cpp preparer.cpp record.cpp
+          record_reader.cpp reshape.cpp result_json.cpp score_records.cpp
   USES reward_scoring reward_text nlohmann_json::nlohmann_json)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "error.h"
+#include "base/error.h"
+#include "records/chat.h"
 #include "text/answers.h"
-#include "text/chat.h"
 #include "text/squeezed.h"
 
 namespace libreward {

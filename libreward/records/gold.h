@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "records/phrase_index.h"
 #include "records/record_reader.h"
-#include "text/phrase_index.h"
 
 namespace libreward {
 

@@ -1,9 +1,9 @@
 #include "records/preparer.h"
 
-#include "error.h"
+#include "base/error.h"
+#include "records/chat.h"
 #include "records/record_fields.h"
 #include "text/answers.h"
-#include "text/chat.h"
 
 namespace libreward {
 namespace {

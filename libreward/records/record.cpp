@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "error.h"
+#include "base/error.h"
 #include "records/field_map.h"
 #include "records/json_repair.h"
 #include "records/record_fields.h"
-#include "scoring/rollout.h"
+#include "reward/rollout.h"
 
 namespace libreward {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "json.h"
+#include "base/json.h"
 #include "records/record.h"
 
 // The inside of a Record, for the few files that pay for compiling the JSON library.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ios>
 
-#include "error.h"
+#include "base/error.h"
 
 namespace libreward {
 namespace {

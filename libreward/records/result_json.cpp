@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "json.h"
-#include "scoring/details.h"
+#include "base/json.h"
+#include "reward/details.h"
 #include "text/utf8.h"
 
 namespace libreward {

@@ -8,7 +8,7 @@ namespace {
 
 Hash hash_of_input(const std::string& id_json, const Rollout& rollout) {
   const auto hashed = [](std::string_view text) { return hash_of(std::span(text)); };
-  const char* outcome = !rollout.outcome ? "" : *rollout.outcome ? "right" : "wrong";
+  const char* outcome = !rollout.outcome ? "" : rollout.outcome == 1 ? "right" : "wrong";
   std::vector<Hash> parts = {hashed(id_json), hashed(outcome), hashed(rollout.trace),
                              hashed(rollout.problem)};
   for (const std::string& solution : rollout.solutions) parts.push_back(hashed(solution));

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "hash.h"
+#include "base/hash.h"
 #include "records/gold.h"
 #include "records/record_reader.h"
 #include "scoring/scorer.h"

@@ -7,9 +7,9 @@
 #include <chrono>
 #include <deque>
 
-#include "error.h"
-#include "scoring/assessment.h"
-#include "scoring/details.h"
+#include "base/error.h"
+#include "reward/assessment.h"
+#include "reward/details.h"
 
 namespace libreward {
 namespace {

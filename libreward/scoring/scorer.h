@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "scoring/config.h"
-#include "scoring/rollout.h"
+#include "config/config.h"
+#include "reward/rollout.h"
 
 namespace libreward {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "study/clustering.h"
+#include "stats/clustering.h"
 
 namespace libreward {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "study/columns.h"
+#include "stats/columns.h"
 #include "topology/persistence.h"
 
 // The paper's Figure 4: Betti curves and first landscapes, averaged over rollouts.

@@ -20,22 +20,22 @@ Predictors operator+(Predictors left, const Predictors& right) {
   return left;
 }
 
-Sample::Sample(std::span<const Observation* const> observations)
+Sample::Sample(std::span<const StudyRow* const> rows)
     : topology(without_rows(all_feature_names)),
       graph(without_rows(graph_feature_names)),
       length{{"log_steps"}, Columns(1)} {
   std::vector<std::string> labels;
   Column steps;
-  for (const Observation* observation : observations) {
-    score.push_back(observation->alignment_score);
-    const AllFeatures features = all_features(observation->diagrams);
+  for (const StudyRow* row : rows) {
+    score.push_back(row->alignment_score);
+    const AllFeatures features = all_features(row->diagrams);
     for (std::size_t i = 0; i < features.size(); ++i) topology.columns[i].push_back(features[i].value_or(0));
-    for (std::size_t i = 0; i < graph.columns.size(); ++i) graph.columns[i].push_back(observation->graph[i]);
-    steps.push_back(static_cast<double>(observation->steps));
+    for (std::size_t i = 0; i < graph.columns.size(); ++i) graph.columns[i].push_back(row->graph[i]);
+    steps.push_back(static_cast<double>(row->steps));
     length.columns[0].push_back(std::log(steps.back()));
-    labels.push_back(observation->problem);
-    h0.emplace_back(observation->diagrams.h0);
-    h1.emplace_back(observation->diagrams.h1);
+    labels.push_back(row->problem);
+    h0.emplace_back(row->diagrams.h0);
+    h1.emplace_back(row->diagrams.h1);
   }
   std::ranges::sort(steps);
   median_steps = (steps[(steps.size() - 1) / 2] + steps[steps.size() / 2]) / 2;

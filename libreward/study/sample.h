@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "study/columns.h"
-#include "study/folds.h"
-#include "study/observation.h"
+#include "stats/columns.h"
+#include "stats/folds.h"
+#include "study/study_row.h"
 
 namespace libreward {
 
@@ -20,9 +20,9 @@ struct Predictors {
   friend Predictors operator+(Predictors left, const Predictors& right);
 };
 
-// Some observations, at least one, laid out for statistics. They must outlive it.
+// Some rows, at least one, laid out for statistics. They must outlive it.
 struct Sample {
-  explicit Sample(std::span<const Observation* const> observations);
+  explicit Sample(std::span<const StudyRow* const> rows);
 
   Column score;
   Predictors topology;  // An undefined feature is 0, as results report it.

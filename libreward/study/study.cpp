@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "json.h"
-#include "study/clustering.h"
+#include "base/json.h"
+#include "stats/clustering.h"
+#include "stats/regression.h"
 #include "study/paper_clusters.h"
 #include "study/profile.h"
-#include "study/regression.h"
 #include "study/sample.h"
 
 namespace libreward {
@@ -179,12 +179,12 @@ Json partitions_json(const Sample& sample) {
 
 }  // namespace
 
-std::string study_json(std::span<const Observation> observations, const Provenance& provenance) {
-  std::vector<const Observation*> all;
-  std::map<std::string, std::vector<const Observation*>> by_model;
-  for (const Observation& observation : observations) {
-    all.push_back(&observation);
-    by_model[observation.model].push_back(&observation);
+std::string study_json(std::span<const StudyRow> rows, const Provenance& provenance) {
+  std::vector<const StudyRow*> all;
+  std::map<std::string, std::vector<const StudyRow*>> by_model;
+  for (const StudyRow& row : rows) {
+    all.push_back(&row);
+    by_model[row.model].push_back(&row);
   }
   Json models;
   for (const auto& [name, rows] : by_model) models.push_back(summary(name, Sample(rows)));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "error.h"
+#include "base/error.h"
 #include "text/segmenter.h"
 
 namespace libreward {

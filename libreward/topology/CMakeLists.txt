@@ -1,4 +1,3 @@
-find_package(Boost REQUIRED CONFIG)
 find_package(hwy REQUIRED)
 # Debian's GUDHI package has headers but no CMake configuration.
 find_path(GUDHI_INCLUDE_DIR gudhi/Persistent_cohomology.h REQUIRED)

@@ -1,7 +1,7 @@
 """Persistence beside its peers, on the distances among real steps."""
 
 import numpy as np
-from encoder_probe import Encoder
+from support.encoder_probe import Encoder
 
 from bench import persistence
 from bench.timing import duration, print_table

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 
 import numpy as np
-from encoder_probe import Encoder
+from support.encoder_probe import Encoder
 
 from bench import runtimes
 from bench.timing import print_race, race, rates, seconds_of

@@ -6,8 +6,8 @@ import statistics
 from collections import defaultdict
 
 import numpy as np
-from encoder_probe import Encoder
 from support import Record
+from support.encoder_probe import Encoder
 
 import libreward
 from bench.timing import print_table

@@ -4,8 +4,8 @@ import functools
 import os
 from unittest import mock
 
-import reference
 import yaml
+from oracles import paper as reference
 from support import ROOT, Record
 from threadpoolctl import threadpool_limits
 

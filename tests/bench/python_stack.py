@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
-import reference
+from oracles import paper as reference
 from support import Record
 from threadpoolctl import threadpool_limits
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from libreward.training import Reward, Settings
-from serving import Server, post_all, running_server
 from support import Record
+from support.serving import Server, post_all, running_server
 
 from bench.interfaces import warm_scorer
 from bench.timing import duration, print_race, race, rates, seconds_of

@@ -16,11 +16,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-import reference
-import reference_study
 import support
-from reference_features import table_2
-from reference_study import Observation, differences
+from oracles import paper as reference
+from oracles import study as reference_study
+from oracles.features import table_2
+from oracles.study import Observation, differences
 from support import Record
 from threadpoolctl import threadpool_limits
 

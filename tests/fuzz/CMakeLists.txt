@@ -21,7 +21,7 @@ function(fuzz_target name)
   endif()
   list(TRANSFORM FUZZ_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/libreward/)
   target_sources(fuzz_${name} PRIVATE ${FUZZ_SOURCES})
-  target_include_directories(fuzz_${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/libreward/scoring
+  target_include_directories(fuzz_${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/libreward/config
                              $<TARGET_PROPERTY:libtorch,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(fuzz_${name} PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -29,8 +29,9 @@ endfunction()
 
 fuzz_target(segmenter)
 fuzz_target(tokenizer)
-fuzz_target(answers STAGES reward_scoring SOURCES scoring/gold_text.cpp scoring/numerals.cpp)
+fuzz_target(answers STAGES reward_records reward_reward SOURCES records/chat.cpp reward/gold_text.cpp reward/numerals.cpp)
 fuzz_target(safetensors STAGES reward_encoder SOURCES encoder/safetensors.cpp)
-fuzz_target(records STAGES reward_records reward_scoring
-  SOURCES records/field_map.cpp records/gold.cpp records/json_repair.cpp records/preparer.cpp records/record.cpp
-          records/record_reader.cpp records/reshape.cpp scoring/config.cpp)
+fuzz_target(records STAGES reward_records reward_config
+  SOURCES records/chat.cpp records/phrase_index.cpp
+          records/field_map.cpp records/gold.cpp records/json_repair.cpp records/preparer.cpp records/record.cpp
+          records/record_reader.cpp records/reshape.cpp config/config.cpp)

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <string>
 
-#include "scoring/gold_text.h"
-#include "scoring/numerals.h"
+#include "records/chat.h"
+#include "reward/gold_text.h"
+#include "reward/numerals.h"
 #include "target.h"
-#include "text/chat.h"
 
 namespace libreward {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "files.h"
+#include "base/files.h"
 #include "target.h"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): ending abnormally is how a target reports.

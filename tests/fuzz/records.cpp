@@ -2,11 +2,11 @@
 #include <iterator>
 #include <sstream>
 
-#include "error.h"
-#include "json.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "config/config.h"
 #include "records/json_repair.h"
 #include "records/preparer.h"
-#include "scoring/config.h"
 #include "target.h"
 
 namespace libreward {

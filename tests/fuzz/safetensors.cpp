@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "encoder/weight_file.h"
-#include "error.h"
 #include "target.h"
 
 namespace libreward {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "error.h"
+#include "base/error.h"
 #include "target.h"
 #include "text/steps.h"
 

@@ -53,7 +53,7 @@ def model_folder() -> Path:
     try:
         return support.model_folder()
     except FileNotFoundError:
-        from generated_model import write_model
+        from support.generated_model import write_model
 
         print("The real weights are absent: using seeded random ones in the real architecture.")
         if not (WORK / "model").exists():

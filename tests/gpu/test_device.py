@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import support
 import torch
-from encoder_probe import Encoder
+from support.encoder_probe import Encoder
 
 import libreward
 from gpu import BUNDLE

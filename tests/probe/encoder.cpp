@@ -4,7 +4,7 @@
 #include <chrono>
 #include <future>
 
-#include "scoring/embedder.h"
+#include "embedding/embedder.h"
 
 namespace {
 

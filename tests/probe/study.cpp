@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "hash.h"
-#include "study/graph/features.h"
+#include "base/hash.h"
+#include "graph/features.h"
 
 namespace {
 
 using namespace libreward;
 
-std::vector<Observation> observations;
+std::vector<StudyRow> observations;
 
 }  // namespace
 

@@ -17,8 +17,8 @@ import pytest
 from libreward.openrlhf import RewardFunction
 from libreward.trl import ProcessReward
 from libreward.verl import compute_score
-from serving import APPLES, EXAMPLES, GOLD_FILE, IDLE, PROMPT, RIGHT, WRONG, openrlhf_body
 from support import BUILD, read_jsonl, write_jsonl
+from support.serving import APPLES, EXAMPLES, GOLD_FILE, IDLE, PROMPT, RIGHT, WRONG, openrlhf_body
 
 import libreward
 

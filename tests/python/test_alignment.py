@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import pytest
-import reference
 from bench import python_stack
+from oracles import paper as reference
 from support import probe
 
 

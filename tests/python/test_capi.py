@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ctypes import POINTER, byref, c_char_p, c_double, c_int64, c_size_t, c_void_p, sizeof
 
 import pytest
-from libreward._capi import (
+from libreward.binding.capi import (
     CalibrationOptions,
     CallOptions,
     PreparerOptions,

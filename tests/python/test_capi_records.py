@@ -5,9 +5,9 @@ import json
 import re
 
 import pytest
+from libreward.binding import capi
 
 import libreward
-from libreward import _capi
 
 FIRST = b'{"id": "a", "trace": "Add one.\\nSo {six\\"].", "solutions": ["It is six."]}'
 SECOND = b'{"id": 2, "trace": "No idea."}'
@@ -16,13 +16,13 @@ BOM = b"\xef\xbb\xbf"
 
 @pytest.fixture(scope="module")
 def score():
-    scorer, library = libreward.Scorer(), _capi.library()
-    options = _capi.CallOptions(ctypes.sizeof(_capi.CallOptions), json_step_rewards=1)
+    scorer, library = libreward.Scorer(), capi.library()
+    options = capi.CallOptions(ctypes.sizeof(capi.CallOptions), json_step_rewards=1)
 
     def call(data):
-        out = _capi.Handle(library.reward_json_destroy)
-        _capi.check(
-            library.reward_scorer_score_json(scorer._handle, _capi.text(data), options, ctypes.byref(out))
+        out = capi.Handle(library.reward_json_destroy)
+        capi.check(
+            library.reward_scorer_score_json(scorer._handle, capi.text(data), options, ctypes.byref(out))
         )
         return [json.loads(line) for line in ctypes.string_at(out).splitlines()]
 

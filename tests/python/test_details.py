@@ -9,7 +9,7 @@ from ctypes import POINTER, byref, c_char_p, c_double, c_int64, c_size_t, c_void
 
 import numpy as np
 import pytest
-from libreward._capi import CallOptions, ShouldCancel, Text, text
+from libreward.binding.capi import CallOptions, ShouldCancel, Text, text
 from support import BUILD, ROOT, read_jsonl
 
 import libreward

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 import support
 import torch
-from encoder_probe import Encoder
 from support import MODEL, ROOT, model_folder, needs_data, read_jsonl, sentence_transformer
+from support.encoder_probe import Encoder
 
 import libreward
 

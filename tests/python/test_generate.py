@@ -14,9 +14,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from libreward.commands import generate
 from support import BUILD, Record, read_jsonl
-
-from libreward import generate
 
 PROBLEMS = [
     {

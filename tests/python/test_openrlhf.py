@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import pytest
-from serving import (
+from support.serving import (
     APPLES,
     EXAMPLES,
     GOLD_FILE,

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import support
 import torch
-from encoder_probe import Encoder
 from huggingface_hub import snapshot_download
 from sentence_transformers import SentenceTransformer
 from support import ROOT, model_folder, read_jsonl
+from support.encoder_probe import Encoder
 
 import libreward
 

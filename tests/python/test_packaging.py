@@ -11,8 +11,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from serving import APPLES, EXAMPLES, GOLD_FILE, RIGHT, running_server
 from support import BUILD, ROOT
+from support.serving import APPLES, EXAMPLES, GOLD_FILE, RIGHT, running_server
 
 import libreward
 

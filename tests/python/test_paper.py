@@ -5,10 +5,10 @@ import random
 
 import numpy as np
 import pytest
-import reference
-import reference_study
 import yaml
-from reference_features import table_2
+from oracles import paper as reference
+from oracles import study as reference_study
+from oracles.features import table_2
 from support import MODEL, ROOT, Record, needs_data, rollouts, sentence_transformer
 
 import libreward

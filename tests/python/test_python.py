@@ -157,7 +157,7 @@ def test_worker_threads_get_the_serial_results(scorer):
 
 
 def test_ctrl_c_cancels_and_other_threads_run_meanwhile(scorer, monkeypatch):
-    library = libreward._capi.library()
+    library = libreward.binding.capi.library()
     score_json, statuses = library.reward_scorer_score_json, []
 
     def interrupted_score_json(*arguments):

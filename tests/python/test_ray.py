@@ -11,7 +11,7 @@ import pyarrow.parquet
 import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
 from libreward.trl import ProcessReward
-from serving import APPLES, GOLD_FILE, PROMPT
+from support.serving import APPLES, GOLD_FILE, PROMPT
 
 import libreward
 

@@ -11,10 +11,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from libreward.commands import report
 from support import BUILD, ROOT, Record, read_jsonl
 
 import libreward
-from libreward import report
 
 EXAMPLES = read_jsonl(ROOT / "examples" / "rollouts.jsonl")
 MARKUP = '</span><script>alert("$x_{")</script>{{ 7 * 7 }}&amp;<!--'

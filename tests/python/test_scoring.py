@@ -5,8 +5,8 @@ import sqlite3
 import unicodedata
 
 import pytest
-import reference_reward
 import yaml
+from oracles import reward as reference_reward
 from support import ROOT, read_jsonl, sentence_transformer
 
 import libreward

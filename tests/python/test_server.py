@@ -17,8 +17,18 @@ from libreward.training import remote
 from libreward.trl import ProcessReward
 from libreward.verl import compute_score
 from prometheus_client.parser import text_string_to_metric_families
-from serving import APPLES, GOLD_FILE, PROMPT, RIGHT, SERVE, WRONG, openrlhf_body, post_all, running_server
 from support import wait_until
+from support.serving import (
+    APPLES,
+    GOLD_FILE,
+    PROMPT,
+    RIGHT,
+    SERVE,
+    WRONG,
+    openrlhf_body,
+    post_all,
+    running_server,
+)
 
 import libreward
 

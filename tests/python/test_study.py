@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import pytest
-import reference
-import reference_study
-from reference_features import table_2
-from reference_study import GRAPH_FEATURES, Observation, differences
+from oracles import paper as reference
+from oracles import study as reference_study
+from oracles.features import table_2
+from oracles.study import GRAPH_FEATURES, Observation, differences
 from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin
 from support import probe
 

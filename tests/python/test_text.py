@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-import reference
+from oracles import paper as reference
 from support import DATA, TextProbe, model_folder, needs_data, read_jsonl
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import reference
 from bench.persistence import OURS, comparable, diagrams, seconds_per_implementation
-from reference_features import table_2
+from oracles import paper as reference
+from oracles.features import table_2
 from ripser import ripser
 from support import ROOT, needs_data, probe, rollouts, sentence_transformer
 

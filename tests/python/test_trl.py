@@ -10,8 +10,8 @@ import sys
 import pytest
 import torch
 from libreward.trl import ProcessReward
-from serving import APPLES, EXAMPLES, GOLD_FILE, RIGHT, chat_model
 from support import BUILD, read_jsonl
+from support.serving import APPLES, EXAMPLES, GOLD_FILE, RIGHT, chat_model
 from tokenizers import Tokenizer, decoders, models, normalizers
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 from trl import RLOOConfig, RLOOTrainer

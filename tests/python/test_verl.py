@@ -6,7 +6,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from serving import APPLES, GOLD_FILE, IDLE, RIGHT, WRONG, chat_model, recipe_arguments, running_server
+from support.serving import (
+    APPLES,
+    GOLD_FILE,
+    IDLE,
+    RIGHT,
+    WRONG,
+    chat_model,
+    recipe_arguments,
+    running_server,
+)
 
 import libreward
 

@@ -2,9 +2,9 @@
 
 #include <iostream>
 
+#include "base/error.h"
 #include "cli/labelled_options.h"
 #include "cli/output_file.h"
-#include "error.h"
 
 namespace libreward {
 namespace {
@@ -19,13 +19,13 @@ void run(const CalibrateOptions& options) {
     throw Error(ErrorKind::argument, "--target must be correct or alignment, not '" + options.target + "'");
   }
   const auto target = options.target == "correct" ? CalibrationTarget::correct : CalibrationTarget::alignment;
-  std::vector<Attempt> attempts = options.load_attempts();
+  std::vector<LabelledRollout> rollouts = options.load_labelled();
   OutputFile output(options.output_path);
   Config config = options.config();
   config.calibrated_for = {};
   const Scorer scorer = options.load_scorer(config);
   const std::string yaml =
-      calibrate(scorer, std::move(attempts), {target, options.models(), options.find_clusters},
+      calibrate(scorer, std::move(rollouts), {target, options.models(), options.find_clusters},
                 progress_monitor(scorer));
   output.write(yaml);
   output.finish();

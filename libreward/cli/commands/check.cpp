@@ -1,11 +1,11 @@
 #include <array>
 
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/common_options.h"
 #include "cli/input_file.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
-#include "error.h"
 #include "text/answers.h"
 #include "text/squeezed.h"
 

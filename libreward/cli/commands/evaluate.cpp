@@ -1,11 +1,11 @@
-#include "calibration/evaluate.h"
+#include "evaluation/evaluate.h"
 
 #include <iostream>
 
-#include "calibration/evaluation_text.h"
+#include "base/json.h"
 #include "cli/labelled_options.h"
 #include "cli/output_file.h"
-#include "json.h"
+#include "evaluation/evaluation_text.h"
 
 namespace libreward {
 namespace {
@@ -16,11 +16,11 @@ struct EvaluateOptions : LabelledOptions {
 };
 
 void run(const EvaluateOptions& options) {
-  std::vector<Attempt> attempts = options.load_attempts();
+  std::vector<LabelledRollout> rollouts = options.load_labelled();
   OutputFile output(options.output_path);
   const Scorer scorer = options.load_scorer(options.config());
   const nlohmann::ordered_json evaluation =
-      evaluate(scorer, std::move(attempts),
+      evaluate(scorer, std::move(rollouts),
                {options.models(), static_cast<std::size_t>(options.hacks), options.with_references},
                progress_monitor(scorer));
   output.write(output.is_terminal() ? evaluation_text(evaluation) : evaluation.dump(1) + '\n');

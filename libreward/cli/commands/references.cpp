@@ -3,12 +3,12 @@
 #include <iostream>
 #include <unordered_map>
 
-#include "calibration/attempts.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "calibration/labelled_rollout.h"
 #include "cli/common_options.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
-#include "error.h"
-#include "json.h"
 #include "text/answers.h"
 #include "text/squeezed.h"
 
@@ -34,17 +34,17 @@ class Problems {
   void add_gold(const Record& record) { add(record, read_gold(record)); }
 
   void add_rollout(const Record& record, const GoldTable* table, bool teacher) {
-    const Attempt attempt = attempt_of(record, table);
-    if (attempt.problem_key.empty()) {
+    const LabelledRollout labelled = labelled_rollout_of(record, table);
+    if (labelled.problem_key.empty()) {
       record.location().fail("references need an `id` or a problem, but there is " +
                              record.describe_missing("problem"));
     }
-    if (!by_key_.contains(attempt.problem_key))
-      add(record, {attempt.rollout.problem, attempt.rollout.solutions, attempt.answer});
-    const bool right = attempt.correct.value_or(teacher && final_answer(attempt.rollout.trace));
-    for (const std::size_t index : by_key_[attempt.problem_key]) {
-      all[index].any_judged |= attempt.correct.has_value();
-      if (right) all[index].candidates.emplace_back(reference_text(attempt.rollout.trace));
+    if (!by_key_.contains(labelled.problem_key))
+      add(record, {labelled.rollout.problem, labelled.rollout.solutions, labelled.answer});
+    const bool right = labelled.correct.value_or(teacher && final_answer(labelled.rollout.trace));
+    for (const std::size_t index : by_key_[labelled.problem_key]) {
+      all[index].any_judged |= labelled.correct.has_value();
+      if (right) all[index].candidates.emplace_back(reference_text(labelled.rollout.trace));
     }
   }
 

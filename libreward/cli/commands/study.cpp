@@ -6,14 +6,14 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/common_options.h"
 #include "cli/input_file.h"
 #include "cli/output_file.h"
 #include "cli/progress_bar.h"
-#include "error.h"
 #include "records/score_records.h"
-#include "scoring/details.h"
+#include "reward/details.h"
 #include "text/squeezed.h"
 
 namespace libreward {
@@ -29,7 +29,7 @@ class Observer {
     progress_.erase();
   }
 
-  std::vector<Observation> observations;
+  std::vector<StudyRow> rows;
   std::size_t without_solution = 0;
   std::size_t without_steps = 0;
 
@@ -70,8 +70,8 @@ class Observer {
     if (result.steps.empty() || details.gold_steps.empty()) {
       ++without_steps;
     } else {
-      observations.push_back({awaited_.front().model, problem_of(rollout), result.steps.size(),
-                              result.alignment_score, details.diagrams, details.graph});
+      rows.push_back({awaited_.front().model, problem_of(rollout), result.steps.size(),
+                      result.alignment_score, details.diagrams, details.graph});
     }
     progress_.advance(awaited_.front().input_end);
     awaited_.pop();
@@ -109,14 +109,14 @@ void study(const CommonOptions& options) {
   const Observer observer(input, gold.get(), scorer);
   const std::string left_out = std::to_string(observer.without_solution) + " without `solutions` and " +
                                std::to_string(observer.without_steps) + " with an empty trace or solution";
-  if (observer.observations.empty()) {
+  if (observer.rows.empty()) {
     throw Error(ErrorKind::argument, "nothing to study in " + input.records().source_name() + ", which has " +
                                          left_out + "; --gold FILE supplies solutions");
   }
   const Provenance provenance{
       settings_of(scorer),
       {{"without_solution", observer.without_solution}, {"without_steps", observer.without_steps}}};
-  output.write(study_json(observer.observations, provenance));
+  output.write(study_json(observer.rows, provenance));
   output.finish();
   if (observer.without_solution + observer.without_steps > 0) {
     std::cerr << "reward: rollouts left out: " << left_out << '\n';

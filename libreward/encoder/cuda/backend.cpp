@@ -9,9 +9,9 @@
 #include <ATen/ops/zeros.h>
 #include <c10/core/DeviceGuard.h>
 
+#include "base/error.h"
 #include "encoder/cpu/kernels.h"
 #include "encoder/cuda/program.h"
-#include "error.h"
 
 namespace libreward {
 namespace {

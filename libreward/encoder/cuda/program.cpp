@@ -11,8 +11,8 @@
 #include <tuple>
 #include <vector>
 
+#include "base/error.h"
 #include "encoder/cuda/kernel_source.h"
-#include "error.h"
 
 namespace libreward {
 namespace {

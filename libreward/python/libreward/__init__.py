@@ -1,5 +1,7 @@
 """A process reward for reasoning traces."""
 
+from libreward.binding.results import Alignment, Result, StepReward
+from libreward.binding.scorer import Scorer
 from libreward.errors import (
     ConfigError,
     DeviceError,
@@ -11,8 +13,6 @@ from libreward.errors import (
     RewardError,
     ServerError,
 )
-from libreward.results import Alignment, Result, StepReward
-from libreward.scorer import Scorer
 
 __all__ = [
     "Alignment",

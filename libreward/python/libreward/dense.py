@@ -11,8 +11,8 @@ import math
 from collections.abc import Iterable
 from typing import Any, SupportsInt
 
+from libreward.binding.results import Result
 from libreward.errors import InputError
-from libreward.results import Result
 
 # A character has at most four bytes, so a longer run of tokens that decodes to U+FFFD is not waiting for any.
 _MAX_PENDING_TOKENS = 8

@@ -9,12 +9,12 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from libreward import _install, _json
+from libreward.binding import install, json_lines
 from libreward.errors import ConfigError, InputError
 from libreward.training import Reward, Settings
 from libreward.training.reward import GOLD_FIELDS
 
-with _install.needs_extra("ray"):
+with install.needs_extra("ray"):
     import pyarrow
     import ray.data
     from ray import serve
@@ -74,7 +74,7 @@ class _JsonLines(FileBasedDatasource):
 
 def _parse(row: Mapping[str, Any]) -> dict[str, Any]:
     try:
-        return _json.decode_object(row["line"])
+        return json_lines.decode_object(row["line"])
     except InputError as error:
         raise InputError(f"{row['place']}: {error}") from None
 

@@ -1,4 +1,4 @@
-#include "text/chat.h"
+#include "records/chat.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "text/phrase_index.h"
+#include "records/phrase_index.h"
 
 #include <gmock/gmock.h>
 

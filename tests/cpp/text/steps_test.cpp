@@ -5,7 +5,7 @@
 #include <array>
 #include <random>
 
-#include "error.h"
+#include "base/error.h"
 #include "small_vocabulary.h"
 
 namespace libreward {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "error.h"
+#include "base/error.h"
 #include "small_vocabulary.h"
 
 namespace libreward {

@@ -14,7 +14,7 @@
 #include <random>
 #include <vector>
 
-#include "error.h"
+#include "base/error.h"
 
 namespace libreward {
 namespace {

@@ -11,7 +11,7 @@ from typing import Any
 from fastapi import FastAPI, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from libreward import _json
+from libreward.binding import json_lines
 from libreward.errors import ConfigError, InputError
 from libreward.server.gate import Limits, Queue, TokenCheck
 from libreward.server.metrics import MeteredReward, Metrics
@@ -59,7 +59,7 @@ ROUTES: dict[str, Route] = {
 
 def _answer(route: Route, reward: Reward, data: bytearray) -> bytes:
     try:
-        return json.dumps(route(reward, _json.decode_object(data))).encode()
+        return json.dumps(route(reward, json_lines.decode_object(data))).encode()
     except InputError as error:
         raise HTTPException(400, str(error).encode(errors="replace").decode()) from error
     except Exception as error:  # The user's verifier may raise anything.

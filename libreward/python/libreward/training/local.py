@@ -6,7 +6,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from libreward.scorer import Scorer
+from libreward.binding.scorer import Scorer
 from libreward.training.preparer import Preparer
 from libreward.training.samples import Samples
 from libreward.training.scored import Request, Scored

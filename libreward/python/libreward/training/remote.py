@@ -9,7 +9,7 @@ import urllib.parse
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from libreward import _json
+from libreward.binding import json_lines
 from libreward.errors import ConfigError, InputError, ServerError
 from libreward.training.scored import Request, Scored
 
@@ -72,7 +72,7 @@ class RemoteBackend:
 def _bodies(requests: Sequence[Request], **options: bool) -> Iterator[bytes]:
     start = size = 0
     for end, request in enumerate(requests, start=1):
-        size += len(_json.encode(request))
+        size += len(json_lines.encode(request))
         if size >= BATCH_BYTES or end == len(requests):
-            yield _json.encode({"rollouts": requests[start:end], **options})
+            yield json_lines.encode({"rollouts": requests[start:end], **options})
             start, size = end, 0

@@ -11,9 +11,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from libreward import _json
-from libreward.results import Result
-from libreward.scorer import Scorer
+from libreward.binding import json_lines
+from libreward.binding.results import Result
+from libreward.binding.scorer import Scorer
 from libreward.training.settings import PathName
 
 
@@ -39,7 +39,7 @@ class Samples:
             if int(problem, 16) < self._rate * 16 ** len(problem):
                 name = problem if rollout["id"] is None else rollout["id"]
                 extras = {"id": name, "reward": result["reward"], "config_hash": self._config_hash}
-                lines.append(_json.encode({**rollout, **extras}) + b"\n")
+                lines.append(json_lines.encode({**rollout, **extras}) + b"\n")
         try:
             if lines:
                 self._append(b"".join(lines))

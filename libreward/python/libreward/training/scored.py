@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from libreward.results import Result
+from libreward.binding.results import Result
 
 # As reward_preparer_prepare_json takes it.
 Request = Mapping[str, Any]

@@ -1,0 +1,79 @@
+#include "calibration/labelled_rollout.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "records/score_records.h"
+#include "text/answers.h"
+#include "text/squeezed.h"
+
+namespace libreward {
+namespace {
+
+std::optional<double> number_in(const Record& record, const char* field) {
+  const std::optional<std::string> label = record.label(field);
+  if (!label) return std::nullopt;
+  double value = 0;
+  const char* const end = label->data() + label->size();
+  if (std::from_chars(label->data(), end, value).ptr != end)
+    record.location().fail("`" + std::string(field) + "` must be a number");
+  return value;
+}
+
+void share_answers(std::vector<LabelledRollout>& rollouts) {
+  std::map<std::string_view, std::shared_ptr<std::set<std::string>>> by_problem;
+  for (LabelledRollout& labelled : rollouts) {
+    auto& answers = by_problem[labelled.problem_key];
+    if (!answers) answers = std::make_shared<std::set<std::string>>();
+    answers->insert(labelled.answer.value_or(""));
+    answers->emplace(final_answer(labelled.rollout.trace).value_or(""));
+    for (const std::string& solution : labelled.rollout.solutions)
+      answers->emplace(final_answer(solution).value_or(""));
+    labelled.answers_in_play = answers;
+  }
+}
+
+}  // namespace
+
+// The text comes first, since an id may be the rollout's own.
+std::string problem_key(const Record& record, const Gold& gold) {
+  if (!is_blank(gold.problem)) return gold.problem;
+  return gold.has_reference() ? gold.solutions.front() : record.label("id").value_or("");
+}
+
+LabelledRollout labelled_rollout_of(const Record& record, const GoldTable* gold) {
+  const Gold known = gold != nullptr ? gold->complete(record) : read_gold(record);
+  LabelledRollout labelled{.rollout = rollout_of(record, gold),
+                           .id_json = record.json("id"),
+                           .problem_key = problem_key(record, known),
+                           .model = record.label("model").value_or(""),
+                           .answer = known.answer,
+                           .correct = record.verdict("correct"),
+                           .rm_score = number_in(record, "rm_score")};
+  if (!labelled.correct && labelled.rollout.outcome) labelled.correct = labelled.rollout.outcome == 1;
+  if (!labelled.correct && labelled.answer) {
+    labelled.correct = ends_in_answer(labelled.rollout.trace, *labelled.answer);
+    // Where a wrong answer cannot be told, the only wrong rollouts would be the unfinished ones.
+    if (labelled.correct == false && !numeric_value(*labelled.answer) && !record.has("correct"))
+      labelled.correct.reset();
+  }
+  labelled.rollout.outcome.reset();
+  return labelled;
+}
+
+std::vector<LabelledRollout> read_labelled(RecordReader& reader, const GoldTable* gold) {
+  std::vector<LabelledRollout> rollouts;
+  while (const std::optional<Record> record = reader.next())
+    rollouts.push_back(labelled_rollout_of(*record, gold));
+  share_answers(rollouts);
+  return rollouts;
+}
+
+std::size_t keep_those_with_gold(std::vector<LabelledRollout>& rollouts) {
+  return std::erase_if(rollouts, [](const LabelledRollout& labelled) {
+    return std::ranges::all_of(labelled.rollout.solutions, is_blank);
+  });
+}
+
+}  // namespace libreward

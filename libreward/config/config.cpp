@@ -1,0 +1,169 @@
+#include "config/config.h"
+
+#include <yaml-cpp/eventhandler.h>
+
+#include <sstream>
+#include <utility>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "config/built_in_configs.h"
+#include "config/yaml_fields.h"
+
+namespace libreward {
+namespace {
+
+using namespace yaml;
+
+void check_version(const Entry& entry) {
+  int version = 0;
+  number(version, 1, 1'000'000).read(entry);
+  if (version > config_version) {
+    entry.fail("is " + std::to_string(version) + ", and this libreward reads up to version " +
+               std::to_string(config_version) + ": upgrade it");
+  }
+}
+
+Field standardisation(std::optional<Standardisation>& target) {
+  const auto bound = [](Standardisation& value) {
+    return mapping(
+        {{"mean", number(value.mean, -1e6, 1e6)}, {"deviation", number(value.deviation, 1e-9, 1e6)}});
+  };
+  return {[&target, bound](const Entry& entry) { bound(target ? *target : target.emplace()).read(entry); },
+          [&target, bound] { return target ? bound(*target).write() : YAML::Node(); }};
+}
+
+Field cluster(FeatureCluster& target, const Config& config) {
+  const auto member = [](std::size_t& index) {
+    return choice(index, {all_feature_names.begin(), all_feature_names.end()});
+  };
+  Field field = mapping({{"name", text(target.name)},
+                         {"features", list(target.features, member, YAML::EmitterStyle::Flow)},
+                         {"weight", number(target.weight, -100, 100)},
+                         {"gold_free_weight", number(target.gold_free_weight, -100, 100)}});
+  field.read = [&target, &config, read = field.read](const Entry& entry) {
+    read(entry);
+    if (target.features.empty()) entry.fail("needs `features`");
+    for (const std::size_t index : target.features) {
+      if (config.features[index]) continue;
+      entry.fail("uses " + std::string(all_feature_names[index]) +
+                 ", which has no mean and deviation in `features`");
+    }
+  };
+  return field;
+}
+
+Field schema(Config& config) {
+  constexpr auto block = YAML::EmitterStyle::Block;
+  const std::vector<std::string_view> precisions(precision_names.begin(), precision_names.end());
+  Keys features;
+  for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
+    features.emplace_back(all_feature_names[i], standardisation(config.features[i]));
+  }
+  Keys exponents;
+  for (std::size_t i = 0; i < alignment_term_names.size(); ++i) {
+    exponents.emplace_back(alignment_term_names[i], number(config.exponents[i], 0, 10));
+  }
+  return mapping(
+      {
+          {"version", {check_version, [] { return YAML::Node(config_version); }}},
+          {"model", text(config.model)},
+          {"precision", choice(config.precision, precisions)},
+          {"threads", written_if(false, number(config.threads, 0, 1024))},
+          {"memory_cache_mb", written_if(false, number(config.memory_cache_mb, 0, 1'000'000))},
+          {"gpu_memory_mb", written_if(false, number(config.gpu_memory_mb, 1, 1'000'000))},
+          {"long_steps", choice(config.long_steps, {"split", "truncate"})},
+          {"alignment", mapping({{"mode", choice(config.alignment_mode, {"global", "local"})},
+                                 {"gap", number(config.alignment_gap, 0, 100)}})},
+          {"formula", choice(config.formula, {"progress", "paper"})},
+          {"process_weight", number(config.process_weight, 0, 0.999)},
+          {"exponents", mapping(exponents)},
+          {"mean_alignment", number(config.mean_alignment, -1, 1)},
+          {"features", mapping(features, block)},
+          {"clusters",
+           list(
+               config.clusters, [&](FeatureCluster& item) { return cluster(item, config); }, block)},
+          {"calibrated_for",
+           written_if(!config.calibrated_for.encoder.empty(),
+                      mapping({{"encoder", text(config.calibrated_for.encoder)},
+                               {"precision", choice(config.calibrated_for.precision, precisions)}}))},
+      },
+      block);
+}
+
+// yaml-cpp reads a comma outside brackets as an endless run of empty documents, until memory runs out.
+void refuse_stray_comma(const std::string& yaml) {
+  struct Starts : YAML::EventHandler {
+    void OnDocumentStart(const YAML::Mark& mark) override {
+      if (std::exchange(latest, mark.pos) == mark.pos) throw YAML::ParserException(mark, "stray punctuation");
+    }
+    void OnDocumentEnd() override {}
+    void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+    void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                         YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                    YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+
+    int latest = -1;
+  } starts;
+  std::istringstream input(yaml);
+  for (YAML::Parser parser(input); parser.HandleNextDocument(starts);) {
+  }
+}
+
+Config overlay(Config config, std::string_view yaml, const std::string& source_name) {
+  try {
+    refuse_stray_comma(std::string(yaml));
+    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(yaml));
+    for (const YAML::Node& document : documents) {
+      const Entry root{document, "", document.Mark()};
+      if (&document != &documents.front() && !document.IsNull()) root.fail("has a second YAML document");
+      // First, as a newer file's keys would otherwise be reported as unknown.
+      if (document.IsMap() && document["version"]) {
+        check_version({document["version"], "version", document["version"].Mark()});
+      }
+      schema(config).read(root);
+    }
+  } catch (const YAML::Exception& failure) {
+    const bool of_syntax = dynamic_cast<const YAML::ParserException*>(&failure) != nullptr;
+    throw Error(
+        ErrorKind::config,
+        source_name + ":" + std::to_string(failure.mark.line + 1) + ": " + failure.msg +
+            (of_syntax ? " (not valid YAML; if it was pasted, look for a no-break space or a code fence)"
+                       : ""));
+  }
+  return config;
+}
+
+}  // namespace
+
+Config default_config() {
+  Config config = overlay({}, default_yaml, "default.yaml");
+  // Another encoder has to start from somewhere, if only to be calibrated.
+  config.calibrated_for = {};
+  return config;
+}
+
+Config paper_config() { return parse_config(paper_yaml, "paper.yaml"); }
+
+Config parse_config(std::string_view yaml, const std::string& source_name) {
+  constexpr std::size_t byte_order_mark = 3;
+  if (yaml.find(calibration_opening) <= byte_order_mark &&
+      yaml.find(calibration_closing) == std::string_view::npos) {
+    throw Error(ErrorKind::config, source_name + ": the calibration is cut off: it lacks its last line, '" +
+                                       std::string(calibration_closing) + "'");
+  }
+  return overlay(default_config(), yaml, source_name);
+}
+
+std::string config_yaml(Config config) { return YAML::Dump(schema(config).write()) + "\n"; }
+
+Config load_config(const std::filesystem::path& path) {
+  return parse_config(read_file(path, ErrorKind::config), path.string());
+}
+
+}  // namespace libreward

@@ -1,0 +1,166 @@
+#include "evaluation/evaluate.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "calibration/masking.h"
+#include "calibration/references.h"
+#include "evaluation/comparison.h"
+#include "evaluation/hack_table.h"
+#include "reward/formula.h"
+
+namespace libreward {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// The rollouts under one treatment, as they are and masked. Only those that are added get results.
+class Treatment {
+ public:
+  using Change = std::function<void(LabelledRollout&)>;
+
+  explicit Treatment(std::span<const LabelledRollout> rollouts)
+      : rollouts_(rollouts), plain_(rollouts.size()), masked_(rollouts.size()) {}
+
+  void add(Batch& batch, std::size_t index, const Change& change) {
+    const auto changed = [labelled = &rollouts_[index], change] {
+      LabelledRollout copy = *labelled;
+      change(copy);
+      return copy;
+    };
+    batch.add([changed] { return changed().rollout; }, plain_[index]);
+    batch.add([changed] { return masked(changed()); }, masked_[index]);
+  }
+
+  Contender contender(std::string name,
+                      const std::function<double(const Result&)>& score = &Result::reward) const {
+    Contender made{std::move(name), {}, {}};
+    for (const Result& result : plain_) made.plain.push_back(score(result));
+    for (const Result& result : masked_) made.masked.push_back(score(result));
+    return made;
+  }
+
+ private:
+  std::span<const LabelledRollout> rollouts_;
+  std::vector<Result> plain_, masked_;
+};
+
+std::vector<Contender> ablations(const Treatment& usual, const Config& config) {
+  std::vector<Contender> contenders = {usual.contender("reward")};
+  for (const Term& left_out : weigh({}, config)) {
+    contenders.push_back(usual.contender("without " + std::string(left_out.name), [&](const Result& result) {
+      std::vector<Term> terms = result.terms;
+      std::erase_if(terms, [&](const Term& term) { return term.name == left_out.name; });
+      return process_reward(terms, config);
+    }));
+  }
+  return contenders;
+}
+
+std::vector<Contender> baselines(const Treatment& usual, std::span<const LabelledRollout> rollouts,
+                                 std::span<const Group> groups, const std::vector<double>& lengths) {
+  std::vector<double> brevity(lengths.size());
+  std::ranges::transform(lengths, brevity.begin(), std::negate());
+  std::vector<Contender> contenders = {{"longer is better", lengths, lengths},
+                                       {"shorter is better", brevity, brevity}};
+  for (const auto& [name, score] : {std::pair{"cosine to gold", &Baselines::cosine},
+                                    {"unordered matching, trace steps", &Baselines::trace_steps_matched},
+                                    {"unordered matching, gold steps", &Baselines::gold_steps_matched},
+                                    {"final-answer step", &Baselines::answer_step}}) {
+    contenders.push_back(
+        usual.contender(name, [score](const Result& result) { return result.baselines.*score; }));
+  }
+  const auto all_rated = [&](const Group& group) {
+    return std::ranges::all_of(group.members(),
+                               [&](std::size_t member) { return rollouts[member].rm_score.has_value(); });
+  };
+  if (std::ranges::all_of(groups, all_rated)) {
+    Contender& rated = contenders.emplace_back("rm_score");
+    for (const LabelledRollout& labelled : rollouts) rated.plain.push_back(labelled.rm_score.value_or(0));
+  }
+  return contenders;
+}
+
+// Half of a group's right rollouts supply its references and leave it, so that none is scored against itself.
+std::vector<Group> add_own_references(std::span<const LabelledRollout> rollouts,
+                                      std::span<const Group> groups, Treatment& treatment, Batch& batch) {
+  std::vector<Group> rest;
+  for (Group group : groups) {
+    std::vector<std::string> candidates;
+    for (std::size_t donors = group.right.size() / 2; donors > 0; --donors, group.right.pop_back()) {
+      candidates.emplace_back(reference_text(rollouts[group.right.back()].rollout.trace));
+    }
+    const std::vector<std::string> references = choose_references(candidates, {}, usual_reference_count);
+    // A sampler can write the same trace twice.
+    std::erase_if(group.right, [&](std::size_t member) {
+      return std::ranges::count(references, reference_text(rollouts[member].rollout.trace)) > 0;
+    });
+    if (references.empty() || !group.is_mixed()) continue;
+    for (const std::size_t member : group.members()) {
+      treatment.add(batch, member,
+                    [references](LabelledRollout& labelled) { labelled.rollout.solutions = references; });
+    }
+    rest.push_back(std::move(group));
+  }
+  return rest;
+}
+
+double random_pick(std::span<const Group> groups) {
+  double sum = 0;
+  for (const Group& group : groups)
+    sum += static_cast<double>(group.right.size()) / static_cast<double>(group.members().size());
+  return groups.empty() ? 0 : sum / static_cast<double>(groups.size());
+}
+
+}  // namespace
+
+Json evaluate(const Scorer& scorer, std::vector<LabelledRollout> rollouts, const EvaluationOptions& options,
+              const Monitor& monitor) {
+  const std::size_t without_gold = keep_those_with_gold(rollouts);
+  if (rollouts.empty())
+    throw Error(ErrorKind::argument, "no rollout has `solutions`; --gold FILE supplies them");
+  const std::vector<Group> groups = mixed_only(groups_of(rollouts, options.models));
+  const auto paper_settings = std::make_shared<const Config>(paper_config());
+
+  Batch batch;
+  Treatment usual(rollouts);
+  Treatment gold_free(rollouts);
+  Treatment paper(rollouts);
+  Treatment own(rollouts);
+  for (const Group& group : groups) {
+    for (const std::size_t member : group.members()) {
+      usual.add(batch, member, [](LabelledRollout& labelled) { labelled.rollout.wants_analysis = true; });
+      gold_free.add(batch, member, [](LabelledRollout& labelled) { labelled.rollout.solutions.clear(); });
+      paper.add(batch, member,
+                [&](LabelledRollout& labelled) { labelled.rollout.settings = paper_settings; });
+    }
+  }
+  const std::vector<Group> with_own =
+      options.with_references ? add_own_references(rollouts, groups, own, batch) : std::vector<Group>();
+  const HackTable hacks(rollouts, options.hack_sample, paper_settings, batch);
+  batch.run(scorer, monitor);
+
+  std::vector<double> lengths;
+  lengths.reserve(rollouts.size());
+  for (const LabelledRollout& labelled : rollouts)
+    lengths.push_back(static_cast<double>(labelled.rollout.trace.size()));
+  std::vector<Contender> contenders = baselines(usual, rollouts, groups, lengths);
+  contenders.insert(contenders.begin(),
+                    {usual.contender("reward"), gold_free.contender("reward without gold"),
+                     paper.contender("paper config")});
+  return {{"version", 1},
+          {"precision", scorer.info().precision},
+          {"rollouts", rollouts.size()},
+          {"without_gold", without_gold},
+          {"unlabelled", std::ranges::count_if(
+                             rollouts, [](const LabelledRollout& labelled) { return !labelled.correct; })},
+          {"mixed_groups", groups.size()},
+          {"random_pick", random_pick(groups)},
+          {"ranking", compare(contenders, groups, lengths)},
+          {"ablation", compare(ablations(usual, scorer.config()), groups, lengths)},
+          {"reference_groups", with_own.size()},
+          {"references",
+           compare({{usual.contender("given gold"), own.contender("own references")}}, with_own, lengths)},
+          {"hacks", hacks.json()}};
+}
+
+}  // namespace libreward

@@ -1,0 +1,72 @@
+#include "evaluation/evaluation_text.h"
+
+#include <iomanip>
+#include <sstream>
+
+#include "base/json.h"
+
+namespace libreward {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string cell(const Json& value) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(2);
+  if (value.is_object()) {
+    text << value["mean"].get<double>() << " (" << value["low"].get<double>() << ", "
+         << value["high"].get<double>() << ')';
+  } else if (value.is_number_float()) {
+    text << value.get<double>();
+  } else if (!value.is_null()) {
+    text << value;
+  }
+  return text.str();
+}
+
+void write_table(std::ostream& text, const std::string& title, const Json& rows,
+                 const std::vector<std::pair<const char*, const char*>>& columns) {
+  if (rows.empty()) return;
+  const auto write_row = [&](const std::string& name, const auto& cell_of) {
+    text << '\n' << std::left << std::setw(38) << name << std::right;
+    for (const auto& [key, heading] : columns)
+      text << std::setw(rows[0][key].is_object() ? 21 : 7) << cell_of(key, heading);
+  };
+  write_row(title, [](const char*, const char* heading) { return heading; });
+  for (const Json& row : rows) {
+    write_row("  " + row["name"].get<std::string>(),
+              [&](const char* key, const char*) { return cell(row[key]); });
+  }
+  text << '\n';
+}
+
+}  // namespace
+
+std::string evaluation_text(const Json& evaluation) {
+  std::ostringstream text;
+  text << evaluation["rollouts"] << " rollouts (" << evaluation["unlabelled"] << " without a label; "
+       << evaluation["without_gold"] << " more without gold), " << evaluation["mixed_groups"]
+       << " mixed groups. In brackets: 95% intervals.\n";
+  if (evaluation["mixed_groups"] == 0) {
+    text << "No problem has a right and a wrong rollout of one model, so nothing is ranked; see "
+            "--across-models.\n";
+  } else {
+    text << "A random pick is right in " << cell(evaluation["random_pick"])
+         << " of the groups. A lead is the first row's, paired.\n";
+  }
+  const auto write_ranking = [&](const std::string& title, const char* key) {
+    write_table(text, title, evaluation[key],
+                {{"auc", "AUC"}, {"masked_auc", "masked"}, {"masked_lead", "lead, masked"}});
+  };
+  write_ranking("Right over wrong", "ranking");
+  write_table(text, "Picking the best", evaluation["ranking"],
+              {{"best_of_n", "best is right"}, {"length_correlation", "tau with length"}});
+  write_ranking("Ablation", "ablation");
+  write_ranking("References, " + cell(evaluation["reference_groups"]) + " groups", "references");
+  write_table(
+      text, "Edit beats or ties the original", evaluation["hacks"],
+      {{"traces", "traces"}, {"limit", "limit"}, {"reward", "reward"}, {"paper_config", "paper config"}});
+  return text.str();
+}
+
+}  // namespace libreward

@@ -1,0 +1,1 @@
+libreward_stage(graph SOURCES features.cpp walk.cpp)

@@ -1,0 +1,1 @@
+"""The C ABI for Python: loading the library, and converting arguments and results."""

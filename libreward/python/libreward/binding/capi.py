@@ -1,0 +1,127 @@
+"""<libreward/reward.h> for ctypes, which releases the GIL during each call."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
+from typing import Any
+
+from libreward import errors
+from libreward.binding import install
+
+ABI_VERSION = 1
+
+ShouldCancel = ctypes.CFUNCTYPE(c_int, c_void_p)
+
+
+class Text(ctypes.Structure):
+    _fields_ = (("data", c_char_p), ("size", c_size_t))
+
+
+class ScorerOptions(ctypes.Structure):
+    _fields_ = (("struct_size", c_size_t), ("device", c_char_p), ("cache_folder", c_char_p))
+
+
+class CallOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("should_cancel", ShouldCancel),
+        ("user_data", c_void_p),
+        ("json_step_rewards", c_int64),
+        ("details", c_int64),
+    )
+
+
+class CalibrationOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("to_alignment", c_int64),
+        ("across_models", c_int64),
+        ("find_clusters", c_int64),
+    )
+
+
+class PreparerOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("gold_name", c_char_p),
+        ("gold", Text),
+        ("fields", POINTER(c_char_p)),
+        ("field_count", c_size_t),
+        ("gold_free", c_int64),
+    )
+
+
+_ERRORS = {
+    1: errors.InputError,
+    2: errors.ConfigError,
+    3: errors.ModelError,
+    4: errors.DeviceError,
+    6: errors.OutOfMemoryError,
+    7: errors.ForkedError,
+}
+
+# Return type, then argument types.
+_SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "reward_error_message": (c_char_p,),
+    "reward_config_parse": (c_int, Text, POINTER(c_void_p)),
+    "reward_config_load": (c_int, c_char_p, POINTER(c_void_p)),
+    "reward_config_model": (c_char_p, c_void_p),
+    "reward_config_yaml": (c_char_p, c_void_p),
+    "reward_config_with_weight": (c_int, c_void_p, c_double, POINTER(c_void_p)),
+    "reward_config_destroy": (None, c_void_p),
+    "reward_scorer_create": (c_int, c_void_p, POINTER(ScorerOptions), POINTER(c_void_p)),
+    "reward_scorer_destroy": (None, c_void_p),
+    "reward_scorer_device": (c_char_p, c_void_p),
+    "reward_scorer_precision": (c_char_p, c_void_p),
+    "reward_scorer_score_json": (c_int, c_void_p, Text, POINTER(CallOptions), POINTER(c_void_p)),
+    "reward_scorer_calibrate": (
+        c_int,
+        c_void_p,
+        Text,
+        POINTER(CalibrationOptions),
+        POINTER(CallOptions),
+        POINTER(c_void_p),
+    ),
+    "reward_json_destroy": (None, c_void_p),
+    "reward_preparer_create": (c_int, POINTER(PreparerOptions), POINTER(c_void_p)),
+    "reward_preparer_destroy": (None, c_void_p),
+    "reward_preparer_prepare_json": (c_int, c_void_p, Text, c_int, POINTER(c_void_p)),
+}
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    torch = install.torch_library_folder()
+    try:
+        # With the LibTorch that `import torch` uses already in the process, ours can bind to no other copy.
+        ctypes.CDLL(str(torch / "libtorch.so"))
+        loaded = ctypes.CDLL(str(install.NATIVE / f"libreward.so.{ABI_VERSION}"))
+    except OSError as error:
+        raise errors.InstallError(f"cannot load libreward: {error}\n{install.rebuild_advice()}") from error
+    for name, (return_type, *argument_types) in _SIGNATURES.items():
+        function = getattr(loaded, name)
+        function.restype, function.argtypes = return_type, argument_types
+    return loaded
+
+
+def check(status: int) -> None:
+    if status != 0:
+        message = library().reward_error_message().decode(errors="replace")
+        raise _ERRORS.get(status, errors.RewardError)(message)
+
+
+def text(data: bytes) -> Text:
+    return Text(data, len(data))
+
+
+class Handle(c_void_p):
+    """A pointer from the library, destroyed with its last reference, so never during a call that uses it."""
+
+    def __init__(self, destroy: Any) -> None:
+        super().__init__()
+        self._destroy = destroy
+
+    def __del__(self) -> None:
+        self._destroy(self.value)

@@ -1,0 +1,1 @@
+"""The subcommands of `reward` that are written in Python."""

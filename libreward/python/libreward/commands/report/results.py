@@ -1,0 +1,50 @@
+"""Detailed results for the rollouts on a page."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+
+from libreward.binding import json_lines
+from libreward.commands.record_file import Record
+from libreward.errors import InputError
+
+SCORE_OPTIONS = {
+    "gold": "FILE",
+    "field": "FIELD=SOURCE",
+    "config": "FILE",
+    "device": "DEVICE",
+    "threads": "N",
+    "cache": "DIR",
+}
+
+
+def results_of(records: Sequence[Record], score_options: Sequence[str]) -> list[Record]:
+    """Results stay as they are. Rollouts go through `reward score`, which alone knows how to read them."""
+    if not all(record.fields.keys() >= {"alignment", "terms"} for record in records):
+        return _score(records, score_options)
+    for record in records:
+        if not record.fields.keys() >= {"details", "step_rewards"}:
+            raise InputError(f"{record.place}: to be drawn, a result needs reward score --details --steps")
+    if score_options:
+        raise InputError(
+            f"{records[0].place}: this is scored already, so {score_options[0]} would do nothing"
+        )
+    return list(records)
+
+
+def _score(rollouts: Sequence[Record], options: Sequence[str]) -> list[Record]:
+    command = [sys.executable, "-m", "libreward", "score", "-", "--details", "--steps", *options]
+    lines = b"\n".join(json_lines.encode(rollout.fields) for rollout in rollouts)
+    scoring = subprocess.run(command, input=lines, stdout=subprocess.PIPE)
+    places = " and ".join(rollout.place for rollout in rollouts)
+    if scoring.returncode != 0:
+        raise InputError(f"could not score {places}")
+    if scoring.stdout.count(b"\n") != len(rollouts):
+        raise InputError(f"{places}: a row has a list of responses; draw from reward score --details --steps")
+    return [
+        Record(rollout.place, {"outcome": rollout.fields.get("outcome"), **json.loads(line)})
+        for rollout, line in zip(rollouts, scoring.stdout.splitlines(), strict=True)
+    ]
