@@ -9,10 +9,9 @@ CLANG_TIDY ?= clang-tidy-22
 SYSTEM_PACKAGES := g++ cmake ninja-build pkg-config python3-venv libgudhi-dev libboost-dev libhwy-dev \
   libutf8proc-dev libcli11-dev nlohmann-json3-dev libyaml-cpp-dev libsqlite3-dev libxxhash-dev libeigen3-dev \
   libre2-dev tao-pegtl-dev libgtest-dev libgmock-dev
-MODEL := sentence-transformers/all-mpnet-base-v2
+MODELS := sentence-transformers/all-mpnet-base-v2 sentence-transformers/all-MiniLM-L6-v2
 # What sentence-transformers, the tests' reference, reads beyond the library's own files.
-REFERENCE_FILES := modules.json 1_Pooling/config.json config_sentence_transformers.json tokenizer.json \
-  tokenizer_config.json special_tokens_map.json
+REFERENCE_FILES := config_sentence_transformers.json tokenizer.json special_tokens_map.json
 
 BIN := .venv/bin
 C_FILES = $(shell find libreward tests examples -name '*.c' -o -name '*.cpp' -o -name '*.h')
@@ -88,4 +87,4 @@ build: system-packages build/build.ninja
 	@ln -sfn ../../../build libreward/python/libreward/native
 
 model: .venv/test.installed
-	$(BIN)/python -m libreward.download $(MODEL) $(REFERENCE_FILES)
+	set -e; for model in $(MODELS); do $(BIN)/python -m libreward.download $$model $(REFERENCE_FILES); done

@@ -5,9 +5,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/kernels.cu)
 file(READ cuda/kernels.cu KERNEL_SOURCE)
 configure_file(cuda/kernel_source.h.in encoder/cuda/kernel_source.h @ONLY)
 
+# The Python package downloads these revisions, and the library looks for them.
+set(pinned_revisions ${PROJECT_SOURCE_DIR}/libreward/python/libreward/pinned_revisions.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pinned_revisions})
+file(READ ${pinned_revisions} PINNED_REVISIONS)
+configure_file(pinned_revisions.h.in encoder/pinned_revisions.h @ONLY)
+
 libreward_stage(encoder
-  SOURCES device.cpp encoder.cpp model_files.cpp mpnet.cpp packed_engine.cpp precision.cpp safetensors.cpp
-          similarity.cpp torchscript.cpp traced_engine.cpp
+  SOURCES device.cpp encoder.cpp hub_cache.cpp model_files.cpp network_weights.cpp packed_engine.cpp
+          precision.cpp safetensors.cpp similarity.cpp torchscript.cpp traced_engine.cpp
           cpu/attention.cpp cpu/backend.cpp cpu/kernels.cpp cpu/packed_linear.cpp cpu/panel_product.cpp
           cpu/short_sums.cpp cuda/backend.cpp cuda/program.cpp
   USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

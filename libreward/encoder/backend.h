@@ -6,7 +6,7 @@
 #include <span>
 
 #include "encoder/encoder.h"
-#include "encoder/mpnet.h"
+#include "encoder/network_weights.h"
 
 namespace libreward {
 
@@ -48,7 +48,7 @@ class Backend {
   // state = LayerNorm(state + update), for as many rows as there are tokens.
   virtual void add_norm(const at::Tensor& tokens, const at::Tensor& update, const at::Tensor& norm,
                         const at::Tensor& state) const = 0;
-  // `steps` has a row (first row, length) for each step. `vectors` is float32.
+  // `steps` has a row (first row, rows to average) for each step. `vectors` is float32.
   virtual void pool(const at::Tensor& steps, const at::Tensor& state, const at::Tensor& vectors) const = 0;
 };
 

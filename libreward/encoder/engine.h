@@ -17,7 +17,7 @@ class Engine {
   EncoderInfo info;
 };
 
-// MPNet, with the steps of a tile packed into one matrix.
+// MPNet or BERT, with the steps of a tile packed into one matrix.
 std::unique_ptr<Engine> packed_engine(const WeightFile& file, const ModelFiles& model,
                                       EncoderOptions options);
 

@@ -13,10 +13,10 @@ struct Tile {
   at::Tensor vectors;
 };
 
-// MPNet as a TorchScript module whose layers call a backend's operators.
+// The network as a TorchScript module whose layers call a backend's operators.
 class Network {
  public:
-  Network(MpnetWeights& weights, std::shared_ptr<Backend> backend);
+  Network(NetworkWeights& weights, std::shared_ptr<Backend> backend);
   ~Network();
 
   void run(const Tile& tile) const;

@@ -11,6 +11,20 @@
 namespace libreward {
 namespace {
 
+// BERT numbers a step's tokens from 0. MPNet starts at 2, and gives <pad> position 1 without counting it.
+class Positions {
+ public:
+  explicit Positions(Family family) : is_mpnet_(family == Family::mpnet), next_(is_mpnet_ ? 2 : 0) {}
+
+  std::int32_t next(std::int32_t token) { return is_mpnet_ && token == mpnet_padding ? 1 : next_++; }
+
+ private:
+  static constexpr std::int32_t mpnet_padding = 1;
+
+  bool is_mpnet_;
+  std::int32_t next_;
+};
+
 // A stream and all the memory that a tile needs, so that encoding allocates none.
 class Lane {
  public:
@@ -84,12 +98,11 @@ class Lane {
     };
     Tile tile;
     tile.tokens = for_each_step([&](Encoder::Tokens step, std::int32_t, std::int32_t) {
-                    std::int32_t position = padding_token;
-                    for (const std::int32_t id : step)
-                      write({id, id == padding_token ? padding_token : ++position});
+                    Positions positions(shape_.family);
+                    for (const std::int32_t id : step) write({id, positions.next(id)});
                   }).view({-1, 2});
     tile.steps = for_each_step([&](Encoder::Tokens, std::int32_t first_row, std::int32_t length) {
-                   write({first_row, length});
+                   write({first_row, shape_.pooling == Pooling::mean ? length : 1});
                  }).view({-1, 2});
     tile.blocks = for_each_step([&](Encoder::Tokens, std::int32_t first_row, std::int32_t length) {
                     for (std::int32_t query = 0; query < length; query += query_block) {
@@ -123,7 +136,7 @@ class Lane {
 
 class PackedEngine final : public Engine {
  public:
-  PackedEngine(MpnetWeights& weights, const EncoderOptions& options)
+  PackedEngine(NetworkWeights& weights, const EncoderOptions& options)
       : shape_(weights.shape()),
         backend_(options.device.gpu ? cuda_backend(shape_, options) : cpu_backend(shape_, options)),
         network_(weights, backend_),
@@ -163,7 +176,7 @@ at::Tensor as_tensor(std::vector<float> values) {
 std::unique_ptr<Engine> packed_engine(const WeightFile& file, const ModelFiles& model,
                                       EncoderOptions options) {
   options.precision = choose_precision(options.precision, options.device);
-  MpnetWeights weights(file, model);
+  NetworkWeights weights(file, model);
   return std::make_unique<PackedEngine>(weights, options);
 }
 

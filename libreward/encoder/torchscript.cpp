@@ -139,10 +139,10 @@ at::Tensor call_forward(torch::jit::Module& module, const at::Tensor& ids) {
 }  // namespace
 
 struct Network::Script {
-  torch::jit::Module module{"MPNet"};
+  torch::jit::Module module{"Network"};
 };
 
-Network::Network(MpnetWeights& weights, std::shared_ptr<Backend> backend)
+Network::Network(NetworkWeights& weights, std::shared_ptr<Backend> backend)
     : script_(std::make_unique<Script>()) {
   torch::jit::Module& module = script_->module;
   const auto add = [&](const std::string& name, const c10::IValue& value) {

@@ -12,12 +12,11 @@ FOUND = sorted(Path(torch.__file__).parent.parent.glob("nvidia/*/lib/libnvrtc.so
 
 @pytest.mark.skipif(not FOUND, reason="this torch has no CUDA")
 @pytest.mark.parametrize(("architecture", "half"), [(75, 1), (90, 0), (90, 1)])
-def test_the_kernels_compile(architecture, half):
+@pytest.mark.parametrize("shape", ["-DWIDTH=768 -DHEAD_WIDTH=64", "-DWIDTH=384 -DHEAD_WIDTH=32"])
+def test_the_kernels_compile(shape, architecture, half):
     nvrtc = ctypes.CDLL(str(FOUND[0]))
     source = (ROOT / "libreward/encoder/cuda/kernels.cu").read_bytes()
-    options = (
-        f"-std=c++17 -DWIDTH=768 -DMAX_TOKENS=384 -DHALF={half} -arch=sm_{architecture}".encode().split()
-    )
+    options = f"-std=c++17 {shape} -DMAX_TOKENS=384 -DHALF={half} -arch=sm_{architecture}".encode().split()
     program, size = ctypes.c_void_p(), ctypes.c_size_t()
     assert nvrtc.nvrtcCreateProgram(ctypes.byref(program), source, b"kernels.cu", 0, None, None) == 0
     status = nvrtc.nvrtcCompileProgram(program, len(options), (ctypes.c_char_p * len(options))(*options))

@@ -1,4 +1,4 @@
-"""The real encoder against sentence-transformers. The texts here are model-written."""
+"""The real encoders against sentence-transformers. The texts here are model-written."""
 
 import os
 import random
@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import support
 import torch
-from support import MODEL, ROOT, model_folder, needs_data, read_jsonl, sentence_transformer
+from support import MODEL, ROOT, SMALL_MODEL, model_folder, needs_data, read_jsonl, sentence_transformer
 from support.encoder_probe import Encoder
 
 import libreward
@@ -17,7 +17,7 @@ import libreward
 ODD_STEPS = [
     "\u200b",
     "a <pad> b",
-    "<s> </s> <mask> <unk> [UNK]",
+    "<s> </s> <mask> <unk> [UNK] [CLS] [SEP] [PAD] [MASK]",
     "Déjà vu: ∑ √2 ≤ π 🙂 三角形",
     "x" * 101,
     "seven " * 40,
@@ -29,27 +29,37 @@ def words(count):
     return " ".join(random.Random(count).choices(WORDS, k=count))
 
 
-@pytest.fixture(scope="module")
-def text():
-    return support.TextProbe(model_folder() / "vocab.txt")
+@pytest.fixture(scope="module", params=[MODEL, SMALL_MODEL], ids=["mpnet", "minilm"])
+def model(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def steps(text):
+def text(model):
+    return support.TextProbe(model_folder(model) / "vocab.txt")
+
+
+@pytest.fixture(scope="module")
+def limit(model):
+    return sentence_transformer(model).max_seq_length
+
+
+@pytest.fixture(scope="module")
+def steps(text, limit):
     traces = [row["trace"] for row in read_jsonl(ROOT / "examples/rollouts.jsonl")[:3]]
     # Around the sizes of the kernels' blocks, and long enough for every bucket of the relative bias.
-    sized = [words(count) for count in (9, 10, 13, 14, 15, 46, 47, 62, 63, 382)]
-    return text.steps("\n".join([*traces, *ODD_STEPS, *sized]).encode())
+    sized = [words(count) for count in (9, 10, 13, 14, 15, 46, 47, 62, 63, limit - 2)]
+    return text.steps("\n".join([*traces, *ODD_STEPS, *sized]).encode(), max_tokens=limit)
 
 
 @pytest.fixture(scope="module")
-def exact(steps):
-    return sentence_transformer().encode([step.text.decode() for step in steps], batch_size=4)
+def exact(model, steps):
+    return sentence_transformer(model).encode([step.text.decode() for step in steps], batch_size=4)
 
 
 @pytest.fixture(scope="module", params=["float32", "int8", "float16"])
-def encoded(request, steps):
-    encoder = Encoder(MODEL, precision=request.param)
+def encoded(request, model, steps):
+    encoder = Encoder(model, precision=request.param)
     return request.param, encoder, encoder.encode([step.tokens for step in steps])
 
 
@@ -69,6 +79,9 @@ def test_a_vector_has_the_same_bits_in_any_company(encoded, steps):
     np.testing.assert_array_equal(encoder.encode([steps[0].tokens] * 7), [vectors[0]] * 7)
 
 
+@pytest.mark.skipif(
+    torch.backends.cpu.get_cpu_capability() != "AVX512", reason="oneDNN's kernels run only with AVX-512"
+)
 def test_the_hosts_onednn_switch_changes_no_bit(encoded, steps):
     """With it off our own kernels run, as on processors that oneDNN's do not serve."""
     _, encoder, vectors = encoded
@@ -76,30 +89,29 @@ def test_the_hosts_onednn_switch_changes_no_bit(encoded, steps):
         np.testing.assert_array_equal(encoder.encode([step.tokens for step in steps[:4]]), vectors[:4])
 
 
-def test_the_paper_config_truncates_as_sentence_transformers_does(text):
-    texts = [words(count - 2) for count in (383, 384, 385, 600)]
-    steps = text.steps("\n".join(texts).encode())
-    assert [len(step.tokens) for step in steps] == [383, 384, 384, 384]
-    vectors = Encoder(MODEL).encode([step.tokens for step in steps])
-    np.testing.assert_allclose(vectors, sentence_transformer().encode(texts), rtol=0, atol=1e-5)
+def test_the_paper_config_truncates_as_sentence_transformers_does(model, text, limit):
+    texts = [words(count - 2) for count in (limit - 1, limit, limit + 1, 600)]
+    steps = text.steps("\n".join(texts).encode(), max_tokens=limit)
+    assert [len(step.tokens) for step in steps] == [limit - 1, limit, limit, limit]
+    vectors = Encoder(model).encode([step.tokens for step in steps])
+    np.testing.assert_allclose(vectors, sentence_transformer(model).encode(texts), rtol=0, atol=1e-5)
 
 
 @pytest.mark.long
 @needs_data
-def test_real_steps_equal_sentence_transformers(text):
+def test_real_steps_equal_sentence_transformers(model, text, limit):
     traces = random.Random(0).sample(support.rollouts("aime25_long"), 20)
-    steps = [step for row in traces for step in text.steps(row["trace"].encode())[::10]]
-    expected = sentence_transformer().encode([step.text.decode() for step in steps])
-    vectors = Encoder(MODEL).encode([step.tokens for step in steps])
+    steps = [step for row in traces for step in text.steps(row["trace"].encode(), max_tokens=limit)[::10]]
+    expected = sentence_transformer(model).encode([step.text.decode() for step in steps])
+    vectors = Encoder(model).encode([step.tokens for step in steps])
     np.testing.assert_allclose(vectors, expected, rtol=0, atol=1e-5)
 
 
 def test_a_missing_model_or_device_is_named(tmp_path):
     with pytest.raises(libreward.ModelError, match=r"config\.json: No such file"):
         libreward.Scorer({"model": str(tmp_path)})
-    program = (
-        "import libreward; print(libreward.Scorer().device, flush=True); libreward.Scorer(device='cuda')"
-    )
+    program = f"from libreward import Scorer; config = {{'model': '{SMALL_MODEL}'}}\n"
+    program += "print(Scorer(config).device, flush=True); Scorer(config, 'cuda')"
     hidden = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
     done = subprocess.run([sys.executable, "-c", program], env=hidden, capture_output=True, text=True)
     assert done.stdout == "cpu\n"

@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LIBREWARD_BUILD", ROOT / "build"))
 DATA = Path(os.environ.get("LIBREWARD_DATA", ROOT.parent / "shared" / "data"))
 MODEL = os.environ.get("LIBREWARD_TEST_MODEL", "sentence-transformers/all-mpnet-base-v2")
+SMALL_MODEL = os.environ.get("LIBREWARD_TEST_SMALL_MODEL", "sentence-transformers/all-MiniLM-L6-v2")
 
 # TRL and Ray would report each test run to their makers. Despite its name, the last of these is what stops
 # Ray from replacing 127.0.0.1 with an outward address, and Ray reads it on import.
@@ -47,15 +48,17 @@ def model_folder(model: str = MODEL) -> Path:
     if Path(model).is_dir():
         return Path(model)
     from huggingface_hub import hf_hub_download
+    from libreward.download import name_and_revision
 
-    return Path(hf_hub_download(model, "config.json", local_files_only=True)).parent
+    name, revision = name_and_revision(model)
+    return Path(hf_hub_download(name, "config.json", revision=revision, local_files_only=True)).parent
 
 
 @functools.cache
-def sentence_transformer() -> SentenceTransformer:
+def sentence_transformer(model: str = MODEL) -> SentenceTransformer:
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer(str(model_folder()), device="cpu")
+    return SentenceTransformer(str(model_folder(model)), device="cpu")
 
 
 def read_jsonl(path: Path) -> list[Record]:

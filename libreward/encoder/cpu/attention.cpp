@@ -12,7 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace libreward::cpu::HWY_NAMESPACE {
 
-constexpr std::size_t head_width = 64;
 constexpr std::size_t max_length = 512;
 constexpr std::size_t key_rows = attention_overrun + 1;
 
@@ -39,8 +38,12 @@ HWY_INLINE void softmax(float* scores, std::size_t length, const float* reversed
   }
 }
 
-void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias,
-            std::size_t max_tokens, float* context) {
+template <std::size_t head_width>
+void attend_heads(const float* qkv, std::size_t length, std::size_t width, const float* bias,
+                  std::size_t max_tokens, float* context) {
+  constexpr std::size_t vectors = std::min(block_vectors, head_width / lanes);
+  constexpr std::size_t rows = std::min(4 * block_vectors / vectors, lanes);
+  static_assert(rows - 1 <= attention_overrun);
   const std::size_t stride = 3 * width;
   HWY_ALIGN float queries[head_width * lanes] = {};
   HWY_ALIGN float scores[(max_length + key_rows) * lanes];
@@ -61,15 +64,19 @@ void attend(const float* qkv, std::size_t length, std::size_t width, const float
                                    head_width, scores + key * lanes, lanes);
       }
       softmax(scores, length, reversed_bias + (length - 1) + first);
-      constexpr std::size_t rows = std::min<std::size_t>(4, lanes);
       for (std::size_t query = 0; query < count; query += rows) {
-        for (std::size_t i = column; i < column + head_width; i += block_vectors * lanes) {
-          block_product<rows, block_vectors>({scores + query, 1, lanes}, qkv + 2 * width + i, stride, length,
-                                             context + (first + query) * width + i, width);
+        for (std::size_t i = column; i < column + head_width; i += vectors * lanes) {
+          block_product<rows, vectors>({scores + query, 1, lanes}, qkv + 2 * width + i, stride, length,
+                                       context + (first + query) * width + i, width);
         }
       }
     }
   }
+}
+
+void attend(const float* qkv, std::size_t length, std::size_t width, std::size_t head_width,
+            const float* bias, std::size_t max_tokens, float* context) {
+  (head_width == 32 ? attend_heads<32> : attend_heads<64>)(qkv, length, width, bias, max_tokens, context);
 }
 
 }  // namespace libreward::cpu::HWY_NAMESPACE
@@ -80,9 +87,9 @@ namespace libreward::cpu {
 
 HWY_EXPORT(attend);
 
-void attend(const float* qkv, std::size_t length, std::size_t width, const float* bias,
-            std::size_t max_tokens, float* context) {
-  HWY_DYNAMIC_DISPATCH(attend)(qkv, length, width, bias, max_tokens, context);
+void attend(const float* qkv, std::size_t length, std::size_t width, std::size_t head_width,
+            const float* bias, std::size_t max_tokens, float* context) {
+  HWY_DYNAMIC_DISPATCH(attend)(qkv, length, width, head_width, bias, max_tokens, context);
 }
 
 }  // namespace libreward::cpu

@@ -67,8 +67,8 @@ class CpuBackend final : public Backend {
     for (std::int64_t i = 0; i < blocks.size(0); ++i) {
       const std::int32_t* const block = row_of<std::int32_t>(blocks, i);
       if (block[2] != 0) continue;
-      cpu::attend(row_of(qkv, block[0]), block[1], shape_.width, bias.const_data_ptr<float>(),
-                  shape_.max_tokens, row_of(context, block[0]));
+      cpu::attend(row_of(qkv, block[0]), block[1], shape_.width, shape_.head_width,
+                  bias.const_data_ptr<float>(), shape_.max_tokens, row_of(context, block[0]));
     }
     round_as_stored(context);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "encoder/cpu/panel_product.h"
 
@@ -56,6 +57,15 @@ HWY_INLINE void reflect(Vector* values, std::size_t stride) {
     values[i * stride] = hn::MulAdd(sum, all(-2.0F / count), values[i * stride]);
 }
 
+// Reflecting two values would only swap them.
+template <>
+HWY_INLINE void reflect<2>(Vector* values, std::size_t stride) {
+  const Vector scale = all(std::numbers::sqrt2_v<float> / 2);
+  const Vector sum = hn::Add(values[0], values[stride]);
+  values[stride] = hn::Mul(hn::Sub(values[0], values[stride]), scale);
+  values[0] = hn::Mul(sum, scale);
+}
+
 // Mixes each outer * inner channels that lie `stride` apart, and gives the largest size that results.
 template <std::size_t outer, std::size_t inner>
 HWY_INLINE float mix(const float* from, std::span<float> row, std::size_t stride) {
@@ -84,8 +94,9 @@ HWY_INLINE float mix(const float* from, std::span<float> row, std::size_t stride
 
 // Only channels a multiple of 16 apart are mixed, which takes no shuffle on any processor.
 float rotate(const float* from, std::span<float> row) {
-  const std::size_t rest = row.size() / 256;
-  const float largest = mix<4, 4>(from, row, 16 * rest);
+  const bool by_sixteen = row.size() % 256 == 0;
+  const std::size_t rest = row.size() / (by_sixteen ? 256 : 128);
+  const float largest = by_sixteen ? mix<4, 4>(from, row, 16 * rest) : mix<2, 4>(from, row, 16 * rest);
   if (rest % 12 == 0) return mix<3, 4>(row.data(), row, 16);
   if (rest % 3 == 0) return mix<1, 3>(row.data(), row, 16);
   return largest;

@@ -14,7 +14,7 @@ void normalize_sum(const float* a, const float* b, const float* norm, float epsi
 // The sum of `rows` rows, scaled to unit length.
 void pool(const float* state, std::size_t rows, std::size_t width, float* vector);
 
-// Rotates a row of a multiple of 256 values, and gives the largest size that results. This spreads the few
+// Rotates a row of a multiple of 128 values, and gives the largest size that results. This spreads the few
 // huge channels of a trained network over all the others, which would otherwise round to nearly nothing.
 // Inputs and weights get the same rotation, so their products stay as they were.
 float rotate(const float* row, std::span<float> rotated);

@@ -33,7 +33,7 @@ void multiply_floats(const float* left, std::size_t rows, std::size_t depth, con
   }
 }
 
-constexpr std::size_t integer_depth = 256;
+constexpr std::size_t integer_depth = 128;
 
 // Adds four rows of `integer_depth` to their sums, of which each column has two.
 HWY_INLINE void add_integer_block(const std::int16_t (&left)[4][integer_depth], const std::int8_t* panel,

@@ -27,7 +27,7 @@ void pack_panel(std::span<const float* const> columns, std::size_t depth, float*
 // product[rows][panel_width] = left[rows][depth] * panel, on this thread. A row's bits do not depend on the
 // other rows. The panel is [depth][panel_width].
 void multiply(const float* left, std::size_t rows, std::size_t depth, const float* panel, float* product);
-// Exact. The panel is [depth / 4][panel_width][4], and `depth` is a multiple of 256.
+// Exact. The panel is [depth / 4][panel_width][4], and `depth` is a multiple of 128.
 void multiply(const std::uint8_t* left, std::size_t rows, std::size_t depth, const std::int8_t* panel,
               std::int32_t* product);
 

@@ -48,7 +48,9 @@ class CudaBackend final : public Backend {
     const c10::DeviceGuard guard(options_.device());
     // Any launch makes the GPU's context current on this thread.
     at::zeros({1}, options_);
-    program_ = &Program::compiled(gpu, shape.width, shape.max_tokens, half_);
+    program_ = &Program::compiled(
+        gpu, {"-DWIDTH=" + std::to_string(shape.width), "-DHEAD_WIDTH=" + std::to_string(shape.head_width),
+              "-DMAX_TOKENS=" + std::to_string(shape.max_tokens), half_ ? "-DHALF=1" : "-DHALF=0"});
   }
 
   Tiling tiling() const override { return {.lanes = lanes, .max_rows = rows_, .min_rows = rows_}; }

@@ -8,7 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
@@ -77,6 +77,7 @@ std::string compile(int capability, std::vector<std::string> options) {
   std::erase_if(known, [&](int architecture) { return architecture > capability; });
   if (known.empty()) fail("this torch is too new for compute capability " + std::to_string(capability));
   const bool native = known.back() == capability;
+  options.emplace_back("-std=c++17");
   options.push_back((native ? "-arch=sm_" : "-arch=compute_") + std::to_string(known.back()));
   std::vector<const char*> pointers(options.size());
   std::ranges::transform(options, pointers.begin(), &std::string::c_str);
@@ -101,20 +102,17 @@ std::string compile(int capability, std::vector<std::string> options) {
 
 }  // namespace
 
-const Program& Program::compiled(int gpu, std::int64_t width, std::int64_t max_tokens, bool half) {
+const Program& Program::compiled(int gpu, const Macros& macros) {
   static std::mutex mutex;
-  static auto& programs = *new std::map<std::tuple<int, std::int64_t, std::int64_t, bool>, Program>;
+  static auto& programs = *new std::map<std::pair<int, Macros>, Program>;
   const std::scoped_lock lock(mutex);
-  const auto key = std::tuple(gpu, width, max_tokens, half);
-  if (!programs.contains(key)) programs.emplace(key, Program(gpu, width, max_tokens, half));
+  const auto key = std::pair(gpu, macros);
+  if (!programs.contains(key)) programs.emplace(key, Program(gpu, macros));
   return programs.at(key);
 }
 
-Program::Program(int gpu, std::int64_t width, std::int64_t max_tokens, bool half) : gpu_(gpu) {
-  const std::string image =
-      compile(compute_capability(gpu),
-              {"-std=c++17", "-DWIDTH=" + std::to_string(width), "-DMAX_TOKENS=" + std::to_string(max_tokens),
-               half ? "-DHALF=1" : "-DHALF=0"});
+Program::Program(int gpu, const Macros& macros) : gpu_(gpu) {
+  const std::string image = compile(compute_capability(gpu), macros);
   Handle module = nullptr;
   call("cuModuleLoadData", &module, image.data());
   call("cuModuleGetFunction", &embed, module, "embed");

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace libreward {
 
@@ -9,9 +11,10 @@ namespace libreward {
 class Program {
  public:
   using Kernel = void*;
+  using Macros = std::vector<std::string>;  // The -D options that kernels.cu asks for.
 
   // The GPU's context must be current. Programs are kept for the life of the process, like torch's own.
-  static const Program& compiled(int gpu, std::int64_t width, std::int64_t max_tokens, bool half);
+  static const Program& compiled(int gpu, const Macros& macros);
 
   // Each kernel takes its number of warps first. Launches on the thread's current stream.
   template <class... Arguments>
@@ -27,7 +30,7 @@ class Program {
   Kernel pool = nullptr;
 
  private:
-  Program(int gpu, std::int64_t width, std::int64_t max_tokens, bool half);
+  Program(int gpu, const Macros& macros);
 
   void launch_with(Kernel kernel, int warps, void** arguments) const;
 

@@ -11,10 +11,11 @@
 namespace libreward {
 
 struct NetworkShape {
-  static constexpr std::int64_t head_width = 64;
-
-  std::int64_t width = 0;         // A multiple of 256.
+  Family family = Family::mpnet;
+  Pooling pooling = Pooling::mean;
+  std::int64_t width = 0;         // A multiple of 128.
   std::int64_t hidden_width = 0;  // Likewise.
+  std::int64_t head_width = 0;    // 32 or 64.
   std::int64_t layers = 0;
   std::int64_t words = 0;
   std::int64_t positions = 0;
@@ -32,14 +33,16 @@ struct LinearWeights {
 
 enum class Projection { qkv, context, up, down };
 
-// MPNet's weights in the form that the kernels take, each checked for shape and for finite values.
-class MpnetWeights {
+// An MPNet's or BERT's weights in the form that the kernels take, each checked for shape and for finite
+// values.
+class NetworkWeights {
  public:
-  MpnetWeights(const WeightFile& file, const ModelFiles& model);
+  NetworkWeights(const WeightFile& file, const ModelFiles& model);
 
   const NetworkShape& shape() const { return shape_; }
 
   std::vector<float> words();
+  // With BERT's embedding of the first token type added, as every token has that type.
   std::vector<float> positions();
   // A norm is its gains followed by its offsets.
   std::vector<float> embedding_norm();
@@ -47,7 +50,8 @@ class MpnetWeights {
   std::vector<float> output_norm(std::int64_t layer);
   // Q, K and V come as one, with attention's scale folded into Q.
   LinearWeights linear(std::int64_t layer, Projection projection);
-  // For each head, 2 * max_tokens values: element max_tokens + key - query is that pair's bias.
+  // For each head, 2 * max_tokens values: element max_tokens + key - query is that pair's bias. BERT's
+  // are all 0.
   std::vector<float> relative_bias();
 
   // Call after reading all of the above. Refuses a model that has further layers of its own.
@@ -60,14 +64,18 @@ class MpnetWeights {
   std::vector<float> norm(const std::string& name);
   [[noreturn]] void fail(const std::string& cause) const;
 
+  // Where the two families differ in their tensors' names.
+  struct Names {
+    std::string family, query, key, value, context, attention_norm;
+  };
+  static Names names_of(Family family);
+
+  Names names_;
   WeightFile unread_;
   std::string path_;
   std::string prefix_;  // What a wrapping module puts before each name.
   NetworkShape shape_;
   std::uint64_t content_hash_ = 0;
 };
-
-// MPNet numbers tokens from 2, and gives <pad> position 1 without counting it.
-inline constexpr std::int32_t padding_token = 1;
 
 }  // namespace libreward
