@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +22,9 @@ struct Rollout {
   std::string problem;                 // Empty if unknown.
   std::vector<std::string> solutions;  // Gold texts.
   std::optional<double> outcome;       // A verifier's verdict, from 0 for wrong to 1 for right.
+  std::optional<std::string> group;    // Rollouts of one call that share it are siblings.
+  std::optional<std::string> answer;   // Tells whether a sibling without an outcome is right.
+  std::map<std::string, double> extra_terms;
   bool wants_details = false;
   bool wants_analysis = false;  // All features in the evidence, and the baselines.
   // If not null, read and weighed by these in place of the scorer's. The encoder stays the scorer's.
