@@ -2,7 +2,7 @@ set(public_headers ${PROJECT_SOURCE_DIR}/libreward/include)
 file(STRINGS ${public_headers}/libreward/reward.h abi_line REGEX "^#define REWARD_ABI_VERSION")
 string(REGEX MATCH "[0-9]+" abi_version "${abi_line}")
 
-add_library(reward SHARED arguments.cpp guard.cpp owned_result.cpp reward.cpp)
+add_library(reward SHARED arguments.cpp guard.cpp owned_result.cpp preparer.cpp reward.cpp)
 add_library(libreward::reward ALIAS reward)
 target_include_directories(reward PUBLIC $<BUILD_INTERFACE:${public_headers}>)
 target_compile_definitions(reward PRIVATE LIBREWARD_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,6 @@
 #include "capi/arguments.h"
 
-#include <sstream>
+#include <algorithm>
 
 namespace libreward {
 namespace {
@@ -24,7 +24,22 @@ std::string read_bounded_text(reward_text text, const std::string& name) {
   return std::string(read_text(text, name));
 }
 
+std::shared_ptr<FieldMap> read_fields(const char* const* fields, std::size_t count) {
+  std::vector<std::string> assignments;
+  for (std::size_t i = 0; i < count; ++i) {
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the count is the caller's, and unchecked.
+    assignments.emplace_back(required(required(fields, "fields")[i], "a field"));
+  }
+  return std::make_shared<FieldMap>(assignments, MapOrigin::keyword);
+}
+
 }  // namespace
+
+char* copy_for_caller(const std::string& text) {
+  char* copy = new char[text.size() + 1];
+  std::copy_n(text.c_str(), text.size() + 1, copy);
+  return copy;
+}
 
 std::string_view read_text(reward_text text, const std::string& name) {
   if (text.size == 0) return "";
@@ -69,18 +84,24 @@ CalibrationOptions read_calibration_options(const reward_calibration_options* op
           .find_clusters = options->find_clusters != 0};
 }
 
-Preparer make_preparer(const reward_preparer_options* options) {
+std::optional<GoldTable> read_gold_file(const reward_preparer_options* options) {
   check_size(*required(options, "options"), "options");
-  const bool gold_free = options->gold_free != 0;
-  if (options->gold_name == nullptr) return {std::nullopt, gold_free};
-  std::vector<std::string> assignments;
-  for (std::size_t i = 0; i < options->field_count; ++i) {
-    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the count is the caller's, and unchecked.
-    assignments.emplace_back(required(required(options->fields, "options.fields")[i], "a field"));
+  if (options->gold_name == nullptr) return std::nullopt;
+  TextInput input(options->gold, "options.gold", read_fields(options->fields, options->field_count),
+                  options->gold_name);
+  GoldTable table(input.records, options->gold_free != 0 ? Solutions::optional : Solutions::required);
+  if (options->gold_free == 0 && table.has_only_empty_solutions()) {
+    throw Error(ErrorKind::argument,
+                "every solution in the gold file is empty; to go on, ask for gold-free scoring");
   }
-  std::stringbuf input(std::string(read_text(options->gold, "options.gold")), std::ios::in);
-  RecordReader reader(input, options->gold_name, std::make_shared<FieldMap>(assignments));
-  return {GoldTable(reader, gold_free ? Solutions::optional : Solutions::required), gold_free};
+  return table;
+}
+
+RecordOptions read_record_options(const reward_record_options* options) {
+  if (options == nullptr) return {read_fields(nullptr, 0)};
+  check_size(*options, "how");
+  return {read_fields(options->fields, options->field_count), options->judge != 0,
+          options->with_rollouts != 0};
 }
 
 CallOptions read_call_options(const reward_call_options* options) {

@@ -3,6 +3,7 @@
 #include <libreward/reward.h>
 
 #include <cstddef>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -30,7 +31,29 @@ std::string_view read_text(reward_text text, const std::string& name);
 Rollout rollout_at(const reward_rollout* rollouts, std::size_t index, bool wants_details);
 ScorerOptions read_scorer_options(const reward_scorer_options* options);
 CalibrationOptions read_calibration_options(const reward_calibration_options* options);
-Preparer make_preparer(const reward_preparer_options* options);
+std::optional<GoldTable> read_gold_file(const reward_preparer_options* options);
+
+// The records of a caller's text.
+struct TextInput {
+  TextInput(reward_text text, const std::string& name, std::shared_ptr<FieldMap> fields = nullptr,
+            const std::string& source = "rollouts")
+      : buffer(std::string(read_text(text, name)), std::ios::in),
+        records(buffer, source, std::move(fields)) {}
+
+  std::stringbuf buffer;
+  RecordReader records;
+};
+
+// For reward_json_destroy.
+char* copy_for_caller(const std::string& text);
+
+struct RecordOptions {
+  std::shared_ptr<FieldMap> fields;
+  bool judge = false;
+  bool with_rollouts = false;
+};
+
+RecordOptions read_record_options(const reward_record_options* options);
 
 struct CallOptions {
   Scorer::StopRequested stop_requested;

@@ -7,41 +7,11 @@
 
 #include "capi/arguments.h"
 #include "capi/guard.h"
+#include "capi/handles.h"
 #include "capi/owned_result.h"
 #include "records/result_json.h"
 
 using namespace libreward;
-
-// NOLINTBEGIN(readability-identifier-naming): the C header names these.
-struct reward_config : Config {
-  std::string yaml = config_yaml(*this);
-};
-
-struct reward_preparer : Preparer {};
-
-struct reward_scorer : Scorer {
-  using Scorer::Scorer;
-};
-// NOLINTEND(readability-identifier-naming)
-
-namespace {
-
-// The records of a caller's text.
-struct TextInput {
-  TextInput(reward_text text, const std::string& name)
-      : buffer(std::string(read_text(text, name)), std::ios::in) {}
-
-  std::stringbuf buffer;
-  RecordReader records{buffer, "rollouts"};
-};
-
-char* copy_for_caller(const std::string& text) {
-  char* copy = new char[text.size() + 1];
-  std::copy_n(text.c_str(), text.size() + 1, copy);
-  return copy;
-}
-
-}  // namespace
 
 const char* reward_version() { return LIBREWARD_VERSION; }
 
@@ -138,10 +108,9 @@ reward_status reward_scorer_score_json(const reward_scorer* scorer, reward_text 
     const CallOptions call = read_call_options(options);
     TextInput input(rollouts, "rollouts");
     std::string lines;
-    score_records(
-        *required(scorer, "scorer"), input.records, nullptr, call.details,
-        [&](const ScoredRecord& scored) { lines += result_json(scored, call.json_step_rewards); },
-        call.stop_requested);
+    score_records(*required(scorer, "scorer"), input.records,
+                  {.with_details = call.details, .stop_requested = call.stop_requested},
+                  [&](const ScoredRecord& scored) { lines += result_json(scored, call.json_step_rewards); });
     made = copy_for_caller(lines);
   });
 }
@@ -159,26 +128,3 @@ reward_status reward_scorer_calibrate(const reward_scorer* scorer, reward_text r
 }
 
 void reward_json_destroy(char* results) { delete[] results; }
-
-reward_status reward_preparer_create(const reward_preparer_options* options, reward_preparer** preparer) {
-  return guard([&] {
-    reward_preparer*& made = output(preparer, "preparer");
-    made = new reward_preparer{make_preparer(options)};
-  });
-}
-
-void reward_preparer_destroy(reward_preparer* preparer) { delete preparer; }
-
-reward_status reward_preparer_prepare_json(const reward_preparer* preparer, reward_text requests, int judge,
-                                           char** rollouts) {
-  return guard([&] {
-    char*& made = output(rollouts, "rollouts");
-    required(preparer, "preparer");
-    TextInput input(requests, "requests");
-    std::string lines;
-    while (const std::optional<Record> request = input.records.next()) {
-      lines += preparer->prepare(*request, judge != 0);
-    }
-    made = copy_for_caller(lines);
-  });
-}

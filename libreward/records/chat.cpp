@@ -42,29 +42,43 @@ std::size_t role_size(std::string_view text) {
   return 0;
 }
 
-// Unlike string_view::find, memmem takes linear time.
-std::size_t position_of(std::string_view part, std::string_view text) {
-  const void* found = memmem(text.data(), text.size(), part.data(), part.size());
-  return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - text.data();
-}
-
-}  // namespace
-
-std::string without_chat_tokens(std::string_view text) {
+// Takes off the first `free_tokens`, and one more for each `bytes_per_token` of other text before it.
+std::string without_tokens(std::string_view text, std::size_t free_tokens) {
+  constexpr std::size_t bytes_per_token = 64;
+  std::size_t earned_bytes = 0;
+  std::size_t removed = 0;
   std::string plain;
   for (bool after_token = false; !text.empty();) {
-    if (const std::size_t size = token_size(text)) {
-      text.remove_prefix(size + role_size(text.substr(size)));
+    std::size_t size = token_size(text);
+    if (size > 0) size += role_size(text.substr(size));
+    if (size > 0 && removed < free_tokens + earned_bytes / bytes_per_token) {
+      text.remove_prefix(size);
+      ++removed;
       after_token = true;
       continue;
     }
     if (after_token && !plain.empty() && !plain.ends_with('\n') && !text.starts_with('\n')) plain += '\n';
     after_token = false;
-    const std::string_view run = text.substr(0, text.find_first_of("<[", 1));
+    const std::string_view run = text.substr(0, size > 0 ? size : text.find_first_of("<[", 1));
+    if (size == 0 && !is_blank(run)) earned_bytes += run.size();
     plain += run;
     text.remove_prefix(run.size());
   }
   return plain;
+}
+
+}  // namespace
+
+std::size_t position_of(std::string_view part, std::string_view text) {
+  const void* found = memmem(text.data(), text.size(), part.data(), part.size());
+  return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - text.data();
+}
+
+std::string without_chat_tokens(std::string_view text) { return without_tokens(text, text.size()); }
+
+std::string trace_in_response(std::string_view response) {
+  constexpr std::size_t usual_tokens = 32;
+  return without_tokens(response, usual_tokens);
 }
 
 std::optional<std::string_view> after_prompt(std::string_view query, std::string_view prompt) {

@@ -18,6 +18,12 @@ std::span<const KnownField> known_fields();
 // Null for any other name.
 const KnownField* known_field(std::string_view name);
 
+// Where a map was given, so that a message can say how to add to it.
+enum class MapOrigin { none, command_line, keyword };
+
+// Each assignment, FIELD=SOURCE, as the user would write it there.
+std::string spelled(const std::vector<std::string>& assignments, MapOrigin origin);
+
 // Where the user's files keep our fields. One map serves the rollouts and the gold: a record's field comes
 // from the first of its sources that the record has, else from its own name.
 struct FieldMap {
@@ -28,12 +34,15 @@ struct FieldMap {
   };
 
   // Each assignment reads FIELD=SOURCE.
-  explicit FieldMap(const std::vector<std::string>& assignments);
+  explicit FieldMap(const std::vector<std::string>& assignments, MapOrigin from = MapOrigin::command_line);
 
-  // Fails on a source that no record had, as it is probably misspelt.
-  void check_used() const;
+  // The first entry whose source no record has had, as it is probably misspelt. Null if there is none.
+  const Entry* first_unused() const;
+  // Fails on that entry. `records` says which were looked at.
+  void check_used(const std::string& records = "no record") const;
 
   std::vector<Entry> entries;
+  MapOrigin origin;
 };
 
 }  // namespace libreward

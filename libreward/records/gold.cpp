@@ -18,6 +18,11 @@ bool same_answer(const std::string& first, const std::string& second) {
 
 bool Gold::has_reference() const { return !std::ranges::all_of(solutions, is_blank); }
 
+bool Gold::shows_work() const {
+  return std::ranges::any_of(solutions,
+                             [](const auto& text) { return !is_blank(text) && !is_bare_answer(text); });
+}
+
 Gold read_gold(const Record& record) {
   Gold gold{record.text("problem"), record.texts("solutions"), record.label("answer")};
   if (gold.problem.empty()) gold.problem = without_chat_tokens(record.text("prompt"));
@@ -26,7 +31,8 @@ Gold read_gold(const Record& record) {
 }
 
 void check_problem_is_found(const Record& record) {
-  if (record.has("solutions") && !record.has("prompt") && record.has_under_another_name("problem")) {
+  const bool needs_it = record.has("solutions") || record.has("group");
+  if (needs_it && !record.has("prompt") && record.has_under_another_name("problem")) {
     record.location().fail(record.describe_missing("problem"));
   }
 }
@@ -36,12 +42,14 @@ GoldTable::GoldTable(RecordReader& reader, Solutions solutions) : source_(reader
   bool has_solutions_field = false;
   while (std::optional<Record> record = reader.next(RecordKind::gold)) {
     add(*record);
+    sources_.insert(record->sources().begin(), record->sources().end());
     has_solutions_field = has_solutions_field || record->has("solutions");
     last = std::move(record);
   }
   if (!last) throw Error(ErrorKind::argument, source_ + ": the gold file has no records");
   // A field under another name would otherwise turn every reward into the gold-free one, silently.
-  if (!has_solutions_field && solutions == Solutions::required) {
+  const bool has_answers_alone = entries_.back().gold.answer && !last->may_hold_a_solution();
+  if (!has_solutions_field && !has_answers_alone && solutions == Solutions::required) {
     last->location().fail(last->describe_missing("solutions"));
   }
 }
@@ -104,6 +112,11 @@ std::optional<Gold> GoldTable::find(const Record& rollout) const {
   return gold;
 }
 
+bool GoldTable::has_only_empty_solutions() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return !entry.gold.solutions.empty(); }) &&
+         std::ranges::none_of(entries_, [](const Entry& entry) { return entry.gold.has_reference(); });
+}
+
 Gold GoldTable::complete(const Record& rollout) const {
   if (std::optional<Gold> gold = find(rollout)) return *std::move(gold);
   const bool has_id = rollout.label("id").has_value();
@@ -115,10 +128,6 @@ Gold GoldTable::complete(const Record& rollout) const {
   rollout.location().fail((has_id ? "id " + rollout.json("id") + " is not in " + source_ + ", and there is "
                                   : "gold is joined by id or problem, but there is no `id` and ") +
                           rollout.describe_missing("problem"));
-}
-
-bool GoldTable::has_references() const {
-  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.gold.has_reference(); });
 }
 
 }  // namespace libreward

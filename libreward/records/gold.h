@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -21,6 +22,8 @@ struct Gold {
 
   // Whether any solution is more than white space.
   bool has_reference() const;
+  // Whether any is more than a bare answer.
+  bool shows_work() const;
 };
 
 // A record without a `problem` has its `prompt` for one.
@@ -44,7 +47,11 @@ class GoldTable {
   // As find, but fails if there is no entry.
   Gold complete(const Record& rollout) const;
 
-  bool has_references() const;
+  // Whether it has a field of solutions, and nothing in it.
+  bool has_only_empty_solutions() const;
+  const std::string& source_name() const { return source_; }
+  // Whether its field map found that source in any record.
+  bool has_source(const std::string& source) const { return sources_.contains(source); }
 
  private:
   struct Entry {
@@ -56,6 +63,7 @@ class GoldTable {
   Gold merged(const std::vector<std::size_t>& same_problem, const Record& rollout) const;
 
   std::string source_;
+  std::set<std::string> sources_;
   std::vector<Entry> entries_;
   std::unordered_map<std::string, std::size_t> by_id_;
   PhraseIndex by_problem_;

@@ -1,6 +1,5 @@
 #include "records/preparer.h"
 
-#include "base/error.h"
 #include "records/chat.h"
 #include "records/record_fields.h"
 #include "text/answers.h"
@@ -15,61 +14,91 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-std::string trace_of(const Record& request) {
-  if (request.has("trace")) return request.text("trace");
-  if (request.has("response")) return without_chat_tokens(request.text("response"));
-  if (!request.has("query")) request.location().fail(request.describe_missing("trace"));
-  const std::string query = request.text("query");
-  const std::optional<std::string_view> response = after_prompt(query, request.text("prompt"));
-  if (!response || !request.has("prompt"))
-    request.location().fail("the query does not start with its prompt");
-  return without_chat_tokens(*response);
+Json outcome_value(std::optional<double> outcome) {
+  return outcome == 0 || outcome == 1 ? Json(outcome == 1) : or_null(outcome);
+}
+
+// In a record that also has, say, a `generation`, a `response` or `query` may be anything else.
+bool has_a_rival_for_trace(const Record& record) {
+  return std::ranges::any_of(known_field("trace")->other_names, [&](std::string_view name) {
+    return name != "response" && record.fields().find(name) != nullptr;
+  });
+}
+
+std::string trace_of(const Record& record) {
+  if (record.has("trace")) return record.text("trace");
+  const Json& response = record.fields()["response"];
+  const bool has_response = record.has("response") && !response.is_array();
+  const bool has_query = record.has("query") && record.has("prompt") && !record.has("response");
+  if ((!has_response && !has_query) || (has_a_rival_for_trace(record) && !record.fields().has_dataset_row)) {
+    record.location().fail(record.describe_missing("trace"));
+  }
+  if (has_response) return trace_in_response(record.text("response"));
+  const std::string query = record.text("query");
+  const std::optional<std::string_view> rest = after_prompt(query, record.text("prompt"));
+  if (!rest) record.location().fail("the query does not start with its prompt");
+  return trace_in_response(*rest);
+}
+
+std::optional<bool> judged(const Rollout& rollout) {
+  const std::optional<std::string_view> part =
+      rollout.answer ? judgeable_part(*rollout.answer) : std::nullopt;
+  return part ? ends_in_answer(rollout.trace, *part) : std::nullopt;
+}
+
+double judged_outcome(const Rollout& rollout, const Location& location) {
+  if (const std::optional<bool> right = judged(rollout)) return *right ? 1 : 0;
+  location.fail((rollout.answer ? "the answer " + shortened(*rollout.answer) + " is not a number"
+                                : std::string("there is no answer")) +
+                ", so the built-in check cannot judge it: give a verifier. `reward check` finds such rows");
 }
 
 }  // namespace
 
-Preparer::Preparer(std::optional<GoldTable> gold, bool gold_free)
-    : gold_(std::move(gold)), gold_free_(gold_free) {
-  if (gold_ && !gold_free_ && !gold_->has_references()) {
-    throw Error(ErrorKind::argument,
-                "every solution in the gold file is empty; to go on, ask for gold-free scoring");
+Gold gold_of(const Record& record, const GoldTable* table, const Preparation& how) {
+  if (table != nullptr && how.must_join) return table->complete(record);
+  if (std::optional<Gold> joined = table != nullptr ? table->find(record) : std::nullopt) {
+    return *std::move(joined);
   }
+  // Either would otherwise change the reward, silently.
+  if (!how.gold_free && table == nullptr && record.has_under_another_name("solutions")) {
+    record.location().fail(record.describe_missing("solutions"));
+  }
+  check_problem_is_found(record);
+  return read_gold(record);
 }
 
-Gold Preparer::gold_of(const Record& request) const {
-  // An empty solution is a gap in the data, which the result flags. No field at all is a mistake in the
-  // set-up.
-  const bool may_stand_alone = gold_free_ || request.has("solutions");
-  if (gold_ && !may_stand_alone) return gold_->complete(request);
-  if (!may_stand_alone) {
-    request.location().fail("no gold: give a gold file or `solutions`, or ask for gold-free scoring");
-  }
-  std::optional<Gold> joined = gold_ ? gold_->find(request) : std::nullopt;
-  return joined ? *std::move(joined) : read_gold(request);
+Rollout rollout_of(const Record& record, const GoldTable* table, const Preparation& how) {
+  Rollout rollout;
+  rollout.trace = trace_of(record);
+  Gold gold = gold_of(record, table, how);
+  rollout.problem = std::move(gold.problem);
+  rollout.solutions = std::move(gold.solutions);
+  rollout.group = record.label("group");
+  const auto extra_terms = record.numbers("extra_terms");
+  rollout.extra_terms = {extra_terms.begin(), extra_terms.end()};
+  // Without the answer, a group cannot judge the rollout either.
+  if (record.label("outcome") == "abstain") return rollout;
+  rollout.answer = std::move(gold.answer);
+  rollout.outcome = record.credit("outcome");
+  if (how.judge && !rollout.outcome) rollout.outcome = judged_outcome(rollout, record.location());
+  return rollout;
 }
 
-std::string Preparer::prepare(const Record& request, bool judge) const {
-  const std::string trace = trace_of(request);
-  const Gold gold = gold_of(request);
-  std::optional<bool> outcome = request.verdict("outcome");
-  std::optional<bool> correct = outcome;
-  const std::optional<std::string_view> number = gold.answer ? judgeable_part(*gold.answer) : std::nullopt;
-  if (!correct && number) correct = ends_in_answer(trace, *number);
-  if (judge && !correct) {
-    request.location().fail(
-        (gold.answer ? "the answer " + shortened(*gold.answer) + " is not a number"
-                     : std::string("there is no answer")) +
-        ", so the built-in check cannot judge it: give a verifier. `reward check` finds such rows");
-  }
-  if (judge) outcome = correct;
-  const Json rollout = object_of<Json>({{"id", request.fields()["id"]},
-                                        {"trace", trace},
-                                        {"problem", gold.problem},
-                                        {"solutions", gold.solutions},
-                                        {"answer", or_null(gold.answer)},
-                                        {"outcome", or_null(outcome)},
-                                        {"correct", or_null(correct)}});
-  return rollout.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+std::string rollout_json(const std::string& id_json, const Rollout& rollout) {
+  Json object =
+      object_of<Json>({{"id", Json::parse(id_json)},
+                       {"trace", rollout.trace},
+                       {"problem", rollout.problem},
+                       {"solutions", rollout.solutions},
+                       {"answer", or_null(rollout.answer)},
+                       {"outcome", outcome_value(rollout.outcome)},
+                       {"correct", rollout.outcome ? Json(rollout.outcome == 1) : or_null(judged(rollout))}});
+  if (rollout.group) object["group"] = *rollout.group;
+  for (const auto& [name, value] : rollout.extra_terms) object["extra_terms"][name] = value;
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+std::string outcome_json(std::optional<double> outcome) { return outcome_value(outcome).dump(); }
 
 }  // namespace libreward

@@ -4,24 +4,27 @@
 #include <string>
 
 #include "records/gold.h"
+#include "reward/rollout.h"
 
+// The one way from a record to a rollout.
 namespace libreward {
 
-// Turns what a trainer hands over into a rollout: finds its gold, takes the prompt and chat tokens off its
-// trace, and judges its answer. Safe from many threads.
-class Preparer {
- public:
-  // Unless `gold_free`, a request for which no gold is known is an error.
-  Preparer(std::optional<GoldTable> gold, bool gold_free);
-
-  // The rollout as one line of JSON. With `judge`, one without an `outcome` gets that of the numeric check.
-  std::string prepare(const Record& request, bool judge) const;
-
- private:
-  Gold gold_of(const Record& request) const;
-
-  std::optional<GoldTable> gold_;
-  bool gold_free_;
+struct Preparation {
+  bool must_join = true;   // A record that the gold file lacks is an error.
+  bool gold_free = false;  // Solutions under another name are no error.
+  bool judge = false;      // A record without an `outcome` gets the judge's, or is an error.
 };
+
+// The record's own gold, completed from `table`, which may be null.
+Gold gold_of(const Record& record, const GoldTable* table, const Preparation& how = {});
+
+// Finds the gold, takes the prompt and chat tokens off a response, and reads or judges the outcome.
+Rollout rollout_of(const Record& record, const GoldTable* table, const Preparation& how = {});
+
+// A record from which `rollout_of` makes the same rollout with no gold file, and `correct` if that is known.
+std::string rollout_json(const std::string& id_json, const Rollout& rollout);
+
+// true, false, null, or the number for partial credit.
+std::string outcome_json(std::optional<double> outcome);
 
 }  // namespace libreward

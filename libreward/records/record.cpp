@@ -1,6 +1,7 @@
 #include "records/record.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "base/error.h"
@@ -8,6 +9,7 @@
 #include "records/json_repair.h"
 #include "records/record_fields.h"
 #include "reward/rollout.h"
+#include "text/squeezed.h"
 
 namespace libreward {
 namespace {
@@ -55,34 +57,57 @@ bool is_list_of_texts(const Json& value) {
   return value.is_array() && !value.empty() && value[0].is_string();
 }
 
-// The first of a field's other names that the record has, or nothing.
-std::string_view other_name(const Record::Fields& fields, const KnownField& field) {
-  if (fields.find(field.name) != nullptr) return {};
-  const auto found = std::ranges::find_if(field.other_names, [&](auto name) { return fields.find(name); });
-  return found == field.other_names.end() ? "" : *found;
+bool holds_bare_answer(const Json& value) {
+  return value.is_number() || (value.is_string() && is_bare_answer(value.get_ref<const std::string&>()));
 }
 
-// All the options at once, so that the user need not meet one error after another.
+// The first of a field's other names that the record has and that its map has not read, or nothing.
+std::string_view other_name(const Record::Fields& fields, const KnownField& field) {
+  if (fields.find(field.name) != nullptr) return {};
+  const auto unread = [&](std::string_view name) {
+    return std::ranges::count(fields.sources, name) == 0 ? fields.find(name) : nullptr;
+  };
+  for (const std::string_view name : field.other_names) {
+    const Json* value = unread(name);
+    if (value != nullptr && (field.name != "solutions" || !holds_bare_answer(*value))) return name;
+  }
+  // TRL's datasets keep the bare answer there.
+  const Json* solution = field.name == "answer" ? unread("solution") : nullptr;
+  return solution != nullptr && holds_bare_answer(*solution) ? "solution" : "";
+}
+
+// All the assignments at once, so that the user need not meet one error after another.
 std::string suggestion(const Record::Fields& fields, const KnownField& missing) {
-  std::string options;
+  std::vector<std::string> assignments;
   bool mends = false;
   for (const KnownField& field : known_fields()) {
-    const std::string_view source = other_name(fields, field);
+    const std::string source(other_name(fields, field));
     const bool is_text_to_score = field.name.starts_with("trace");
     if (source.empty() || (missing.in_gold && !field.in_gold)) continue;
     if (is_text_to_score && (missing.name != "trace" || mends)) continue;
     const bool is_list = is_text_to_score && is_list_of_texts(*fields.find(source));
-    options.append(" --field ").append(is_list ? "traces" : field.name).append("=").append(source);
+    assignments.push_back(std::string(is_list ? "traces" : field.name) + "=" + source);
     mends = mends || &field == &missing || is_text_to_score;
   }
+  const MapOrigin origin = fields.map_origin;
   const std::string name(missing.name);
-  const std::string none = name == "solutions" ? ", or an empty SOURCE to go without" : "";
-  if (mends) return ". Try" + options;
-  if (const auto gold = other_name(fields, *known_field("solutions")); name == "trace" && !gold.empty()) {
+  if (mends) return ". Try " + spelled(assignments, origin);
+  const std::string gold(other_name(fields, *known_field("solutions")));
+  if (name == "trace" && !gold.empty() && origin == MapOrigin::command_line) {
     return ". This looks like gold, which goes after --gold; to score its solutions, try --field trace=" +
-           std::string(gold);
+           gold;
   }
-  return ". Name it with `--field`, as " + name + "=SOURCE" + none;
+  const std::string none = name == "solutions" ? ", or an empty SOURCE to go without" : "";
+  const std::string assignment = name + "=SOURCE";
+  return ". Name it with " +
+         (origin == MapOrigin::keyword ? spelled({assignment}, origin) : "`--field`, as " + assignment) +
+         none;
+}
+
+std::optional<bool> verdict_in(const std::string& value) {
+  if (value == "1" || value == "true" || value == "True" || value == "TRUE") return true;
+  if (value == "0" || value == "-1" || value == "false" || value == "False" || value == "FALSE") return false;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -90,6 +115,29 @@ std::string suggestion(const Record::Fields& fields, const KnownField& missing) 
 std::string shortened(const std::string& text) {
   constexpr std::size_t limit = 200;
   return text.size() <= limit ? text : text.substr(0, limit) + "...";
+}
+
+void append_paragraph(std::string& text, const std::string& paragraph) {
+  if (!text.empty() && !paragraph.empty()) text += "\n\n";
+  text += paragraph;
+}
+
+bool is_bare_answer(std::string_view text) {
+  constexpr std::size_t max_bytes = 120;
+  constexpr int max_words = 2;
+  if (text.size() > max_bytes || is_blank(text) || std::ranges::count(text, '=') > 1) return false;
+  int words = 0;
+  int letters = 0;
+  bool in_command = false;
+  for (const char c : text) {
+    const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    letters = is_letter && !in_command ? letters + 1 : 0;
+    in_command = c == '\\' || (in_command && is_letter) || (c == '{' && in_command);
+    // Scripts that put no spaces between words get one for each character of three bytes.
+    const auto byte = static_cast<unsigned char>(c);
+    if (letters == 2 || (byte >= 0xE3 && byte <= 0xED)) ++words;
+  }
+  return words <= max_words;
 }
 
 void Location::fail(const std::string& cause) const {
@@ -127,13 +175,31 @@ bool Record::has_under_another_name(const char* field) const {
   return !other_name(*fields_, *known_field(field)).empty();
 }
 
+bool Record::may_hold_a_solution() const {
+  const auto is_unread = [&](const std::string& name) {
+    return known_field(name) == nullptr && std::ranges::count(fields_->sources, name) == 0;
+  };
+  // Shorter texts are labels, such as a subject, and those without spaces are addresses.
+  const auto is_prose = [](const Json& value) {
+    constexpr int min_spaces = 6;
+    const Json& text = is_list_of_texts(value) ? value[0] : value;
+    return text.is_string() && std::ranges::count(text.get_ref<const std::string&>(), ' ') >= min_spaces;
+  };
+  for (const auto& item : fields_->object.items()) {
+    if (is_unread(item.key()) && is_prose(item.value())) return true;
+  }
+  return has_under_another_name("solutions");
+}
+
+const std::vector<std::string>& Record::sources() const { return fields_->sources; }
+
 std::string Record::describe_missing(const char* field) const {
   const KnownField* known = known_field(field);
   std::string names;
   for (const auto& item : fields_->object.items()) names += (names.empty() ? "`" : ", `") + item.key() + "`";
   return std::string("no `") + field + "` field; the record has " +
          (names.empty() ? "none" : shortened(names)) +
-         (fields_->is_mapped && known != nullptr ? suggestion(*fields_, *known) : "");
+         (fields_->map_origin != MapOrigin::none && known != nullptr ? suggestion(*fields_, *known) : "");
 }
 
 std::string Record::text(const char* field) const { return as_text((*fields_)[field], field, location_); }
@@ -152,10 +218,37 @@ std::vector<std::string> Record::texts(const char* field) const {
 std::optional<bool> Record::verdict(const char* field) const {
   const std::optional<std::string> value = label(field);
   if (!value) return std::nullopt;
-  if (value == "1" || value == "true" || value == "True" || value == "TRUE") return true;
-  if (value == "0" || value == "-1" || value == "false" || value == "False" || value == "FALSE") return false;
+  if (const std::optional<bool> right = verdict_in(*value)) return right;
   location_.fail(std::string("`") + field + "` must be 1, 0, -1, true or false, not " +
                  shortened(json(field)));
+}
+
+std::optional<double> Record::credit(const char* field) const {
+  const std::optional<std::string> value = label(field);
+  if (!value) return std::nullopt;
+  if (const std::optional<bool> right = verdict_in(*value)) return *right ? 1 : 0;
+  double number = 0;
+  const char* const end = value->data() + value->size();
+  const auto [stop, error] = std::from_chars(value->data(), end, number);
+  if (stop == end && error == std::errc() && ((number >= 0 && number <= 1) || number == -1)) {
+    return std::max(0.0, number);
+  }
+  location_.fail(std::string("`") + field + "` must be a number from 0 to 1, -1, true or false, not " +
+                 shortened(json(field)));
+}
+
+std::vector<std::pair<std::string, double>> Record::numbers(const char* field) const {
+  const Json& object = (*fields_)[field];
+  const auto is_number = [](const Json& value) { return value.is_number() || value.is_null(); };
+  if (!object.is_null() && !(object.is_object() && std::ranges::all_of(object, is_number))) {
+    location_.fail(std::string("`") + field + "` must be an object of names and numbers, not " +
+                   shortened(json(field)));
+  }
+  std::vector<std::pair<std::string, double>> numbers;
+  for (const auto& item : object.items()) {
+    if (!item.value().is_null()) numbers.emplace_back(item.key(), item.value().get<double>());
+  }
+  return numbers;
 }
 
 std::optional<std::string> Record::label(const char* field) const {

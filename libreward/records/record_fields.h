@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "records/field_map.h"
 #include "records/record.h"
 
 // The inside of a Record, for the few files that pay for compiling the JSON library.
@@ -8,7 +9,9 @@ namespace libreward {
 
 struct Record::Fields {
   nlohmann::json object;
-  bool is_mapped = false;  // Whether the user can be told to add --field.
+  MapOrigin map_origin = MapOrigin::none;
+  std::vector<std::string> sources{};  // Those that the map has read.
+  bool has_dataset_row = false;
 
   // Null if absent.
   const nlohmann::json& operator[](const char* field) const;

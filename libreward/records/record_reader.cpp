@@ -18,7 +18,8 @@ RecordReader::RecordReader(std::streambuf& input, std::string source_name, std::
 std::optional<Record> RecordReader::next(RecordKind kind) try {
   while (pending_.empty()) {
     if (!reach_next_object()) {
-      if (fields_ && has_records_ && kind == RecordKind::rollout) fields_->check_used();
+      const bool is_a_file = fields_ && fields_->origin == MapOrigin::command_line;
+      if (is_a_file && has_records_ && kind == RecordKind::rollout) fields_->check_used();
       return std::nullopt;
     }
     Location start = location_;

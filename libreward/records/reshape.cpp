@@ -3,65 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "records/messages.h"
 #include "records/record_fields.h"
 
 namespace libreward {
 namespace {
 
 using Json = nlohmann::json;
-
-void append_paragraph(std::string& text, const std::string& paragraph) {
-  if (!text.empty() && !paragraph.empty()) text += "\n\n";
-  text += paragraph;
-}
-
-// The text under the first of `keys` that has any. A list of parts counts for the text in them.
-std::string text_under(const Json& object, std::initializer_list<const char*> keys) {
-  std::string text;
-  for (const char* key : keys) {
-    if (!text.empty() || !object.contains(key)) continue;
-    const Json& value = object[key];
-    if (value.is_string()) text = value.get<std::string>();
-    if (!value.is_array()) continue;
-    for (const Json& part : value) append_paragraph(text, text_under(part, {"text"}));
-  }
-  return text;
-}
-
-std::string role_of(const Json& message) { return text_under(message, {"role", "from"}); }
-bool is_from_user(const Json& message) { return role_of(message) == "user" || role_of(message) == "human"; }
-bool is_from_policy(const Json& message) {
-  return role_of(message) == "assistant" || role_of(message) == "gpt";
-}
-
-bool is_chat(const Json& value) {
-  return value.is_array() && !value.empty() &&
-         std::ranges::none_of(value, [](const Json& message) { return role_of(message).empty(); });
-}
-
-std::string users_text(const Json& messages) {
-  std::string text;
-  for (const Json& message : messages) {
-    if (is_from_user(message)) append_paragraph(text, text_under(message, {"content", "value"}));
-  }
-  return text;
-}
-
-// All turns of a completion. A whole conversation counts from its last question, as worked examples precede.
-std::string policys_text(const Json& messages) {
-  std::string text;
-  bool new_question = false;
-  for (const Json& message : messages) {
-    new_question = new_question || (is_from_user(message) && !is_from_policy(messages.front()));
-    if (!is_from_policy(message)) continue;
-    if (std::exchange(new_question, false)) text.clear();
-    // With the tags that the trainer's parser took off, so that parsing changes no reward.
-    const std::string reasoning = text_under(message, {"reasoning_content", "thinking", "reasoning"});
-    if (!reasoning.empty()) append_paragraph(text, "<think>\n" + reasoning + "\n</think>");
-    append_paragraph(text, text_under(message, {"content", "value"}));
-  }
-  return text;
-}
 
 // Returns the source of `trace`.
 std::string rename(Record::Fields& fields, RecordKind kind, FieldMap& map) {
@@ -74,12 +22,34 @@ std::string rename(Record::Fields& fields, RecordKind kind, FieldMap& map) {
     entry.used = true;
     const std::string name(entry.field->name);
     if (!renamed.try_emplace(name, value != nullptr ? *value : Json()).second) continue;
+    fields.sources.push_back(entry.source);
     if (name == "trace") trace_source = entry.source;
     if (name == "trace" || name == "traces" || name == "steps") fields.object.erase(entry.source);
   }
   if (renamed.contains("steps") || renamed.contains("traces")) fields.object.erase("trace");
   for (auto& [name, value] : renamed) fields.object[name] = std::move(value);
   return trace_source;
+}
+
+// A dataset's row supplies what the trainer did not. Its own `outcome`, `group` or `response` belong to no
+// rollout of this run, so they count only if the map names them.
+void merge_dataset_row(Record::Fields& fields, FieldMap* map) {
+  Record::Fields row{std::move(fields.object["dataset_row"])};
+  fields.object.erase("dataset_row");
+  if (map != nullptr) rename(row, RecordKind::rollout, *map);
+  const auto is_mapped = [&](const KnownField* field) {
+    return map != nullptr && std::ranges::count(map->entries, field, &FieldMap::Entry::field) > 0;
+  };
+  for (const auto& item : row.object.items()) {
+    const std::string& name = item.key();
+    const KnownField* field = known_field(name);
+    const bool is_of_a_rollout = field != nullptr
+                                     ? !field->in_gold && !is_mapped(field)
+                                     : name == "response" || name == "query" || name == "messages";
+    if (!is_of_a_rollout && fields[name.c_str()].is_null()) fields.object[name] = std::move(item.value());
+  }
+  fields.sources = std::move(row.sources);
+  fields.has_dataset_row = true;
 }
 
 // A list of texts may be one trace's steps or several traces, and only a telling name says which.
@@ -114,13 +84,22 @@ std::vector<Record> one_per_trace(Record& record) {
   }
   std::vector<Record> records;
   for (std::size_t i = 0; i < traces.size(); ++i) {
-    Record::Fields one{shared, true};
+    Record::Fields one{shared, record.fields().map_origin, record.fields().sources};
     one.object["trace"] = traces[i];
-    for (const std::string name : {"outcome", "correct", "model", "rm_score"}) {
-      const Json& values = record.fields()[name.c_str()];
-      if (!values.is_array()) continue;
+    const auto own_value = [&](const Json& values, const std::string& name) {
       if (values.size() != traces.size()) record.location().fail("`" + name + "` needs one value per trace");
-      one.object[name] = values[i];
+      return values[i];
+    };
+    for (const char* name :
+         {"outcome", "correct", "model", "rm_score", "first_error", "group", "extra_terms"}) {
+      if (const Json& values = record.fields()[name]; values.is_array())
+        one.object[name] = own_value(values, name);
+    }
+    if (const Json& terms = record.fields()["extra_terms"]; terms.is_object()) {
+      for (const auto& term : terms.items()) {
+        if (term.value().is_array())
+          one.object["extra_terms"][term.key()] = own_value(term.value(), term.key());
+      }
     }
     records.emplace_back(std::make_unique<Record::Fields>(std::move(one)), record.location());
   }
@@ -137,11 +116,13 @@ void flatten(Record& record) {
     object["trace"] = std::move(trace);
   }
   if (!record.has("prompt") && is_chat(fields["trace"])) object["prompt"] = Json(fields["trace"]);
+  if (is_chat(fields["problem"])) object["problem"] = question_text(fields["problem"], "");
+  const std::string problem = fields["problem"].is_string() ? fields["problem"].get<std::string>() : "";
+  if (is_chat(fields["prompt"])) object["prompt"] = question_text(fields["prompt"], problem);
+  const std::string question =
+      problem.empty() && fields["prompt"].is_string() ? fields["prompt"].get<std::string>() : problem;
   for (const char* name : {"trace", "response", "solutions"}) {
-    if (is_chat(fields[name])) object[name] = policys_text(fields[name]);
-  }
-  for (const char* name : {"prompt", "problem"}) {
-    if (is_chat(fields[name])) object[name] = users_text(fields[name]);
+    if (is_chat(fields[name])) object[name] = policy_text(fields[name], question, record.location());
   }
   // Token ids, say. A prompt is only a stand-in for the problem, so it is no error.
   if (!fields["prompt"].is_string()) object.erase("prompt");
@@ -151,9 +132,16 @@ void flatten(Record& record) {
 
 std::vector<Record> reshape(Record record, RecordKind kind, FieldMap* map) {
   std::vector<Record> records;
-  const bool may_split = map != nullptr && kind == RecordKind::rollout;
-  record.fields().is_mapped = map != nullptr;
-  const std::string trace_source = map != nullptr ? rename(record.fields(), kind, *map) : "";
+  Record::Fields& fields = record.fields();
+  fields.map_origin = map != nullptr ? map->origin : MapOrigin::none;
+  // A caller of the library counts on one result for each record.
+  const bool may_split = fields.map_origin == MapOrigin::command_line && kind == RecordKind::rollout;
+  std::string trace_source = "trace";
+  if (fields["dataset_row"].is_object()) {
+    merge_dataset_row(fields, map);
+  } else if (map != nullptr) {
+    trace_source = rename(fields, kind, *map);
+  }
   if (const Json& trace = record.fields()["trace"]; may_split && trace.is_array() && !is_chat(trace)) {
     resolve_list(record, trace_source);
   }

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/hash.h"
-#include "records/gold.h"
+#include "records/preparer.h"
 #include "records/record_reader.h"
 #include "scoring/scorer.h"
 
@@ -18,17 +18,21 @@ struct ScoredRecord {
   std::size_t input_end = 0;  // How many bytes of the input lie up to the record's end.
   std::string_view trace;     // Valid during the call of the sink.
   Result result;
-  Hash input_hash{};  // Of the id and the rollout; set only if the call has an `is_done`.
+  Hash input_hash{};                 // Of the id and the rollout; set only if the call has an `is_done`.
+  const Rollout* rollout = nullptr;  // Valid during the call of the sink.
 };
 
-// `gold` may be null.
-Rollout rollout_of(const Record& record, const GoldTable* gold);
+struct RecordScoring {
+  const GoldTable* gold = nullptr;
+  Preparation preparation{};
+  bool with_details = false;
+  Scorer::StopRequested stop_requested{};
+  // Rollouts for which this is true are passed over.
+  std::function<bool(const Hash&)> is_done{};
+};
 
 // Scorer::score on records. Each is parsed only when the scorer asks for it, so parsing overlaps the network.
-// Those for which `is_done` is true are passed over.
-void score_records(const Scorer& scorer, RecordReader& reader, const GoldTable* gold, bool with_details,
-                   const std::function<void(const ScoredRecord&)>& sink,
-                   const Scorer::StopRequested& stop_requested = {},
-                   const std::function<bool(const Hash&)>& is_done = {});
+void score_records(const Scorer& scorer, RecordReader& reader, const RecordScoring& how,
+                   const std::function<void(const ScoredRecord&)>& sink);
 
 }  // namespace libreward

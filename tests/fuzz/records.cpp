@@ -36,14 +36,14 @@ void check_rollouts(const std::vector<std::string>& assignments, const std::stri
     RecordReader reader(bytes, "gold", std::make_shared<FieldMap>(assignments));
     gold.emplace(reader, Solutions::optional);
   });
-  const Preparer preparer(std::move(gold), /*gold_free=*/true);
   done_or_refused_as(ErrorKind::argument, [&] {
     std::stringbuf bytes(file);
     RecordReader reader(bytes, "rollouts", std::make_shared<FieldMap>(assignments));
     while (const std::optional<Record> record = reader.next()) {
       require(Json::accept(record->json("id")), "an id can be written out");
       done_or_refused_as(ErrorKind::argument, [&] {
-        require(Json::accept(preparer.prepare(*record, /*judge=*/false)), "a prepared rollout is JSON");
+        const Rollout rollout = rollout_of(*record, gold ? &*gold : nullptr, {.must_join = false});
+        require(Json::accept(rollout_json(record->json("id"), rollout)), "a prepared rollout is JSON");
       });
     }
   });

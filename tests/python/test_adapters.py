@@ -206,7 +206,6 @@ def test_openrlhf_file_strips_the_prompt_and_joins_by_it(direct):
         (lambda: verl(RIGHT, fields={"solution": "x"}), "fields has `solution`"),
         (lambda: ProcessReward()([PROMPT], [RIGHT], solution=["x"]), "fields={'solutions': NAME}"),
         (lambda: ProcessReward(weight=0), "set the trainer's `reward_weights`"),
-        (lambda: RewardFunction()(*openrlhf_body(RIGHT).values()), "no gold: give a gold file"),
     ],
 )
 def test_mistakes_are_errors_and_never_a_zero(call, message):

@@ -12,6 +12,7 @@ from libreward.binding.capi import (
     CalibrationOptions,
     CallOptions,
     PreparerOptions,
+    RecordOptions,
     ScorerOptions,
     ShouldCancel,
     Text,
@@ -32,6 +33,7 @@ EXPORTS = """
     reward_scorer_calibrate
     reward_result_destroy reward_json_destroy reward_config_yaml reward_config_with_weight
     reward_preparer_create reward_preparer_destroy reward_preparer_prepare_json
+    reward_preparer_read_json reward_preparer_score_json reward_preparer_check_json
 """
 
 
@@ -77,6 +79,7 @@ STRUCTS = {
     "reward_scorer_options": ScorerOptions,
     "reward_call_options": CallOptions,
     "reward_preparer_options": PreparerOptions,
+    "reward_record_options": RecordOptions,
     "reward_calibration_options": CalibrationOptions,
     "reward_rollout": Rollout,
     "reward_value": Value,
@@ -252,6 +255,9 @@ def test_null_arguments(c, scorer):
             byref(PreparerOptions(sizeof(PreparerOptions), b"gold", field_count=1)), out
         ),
         c.reward_preparer_prepare_json(None, Text(), 0, out),
+        c.reward_preparer_read_json(None, Text(), None, out),
+        c.reward_preparer_check_json(None, Text(), None),
+        c.reward_preparer_score_json(None, scorer, Text(), None, None, out),
     ]
     assert c.reward_config_yaml(None) is None
     assert statuses == [ARGUMENT] * len(statuses)

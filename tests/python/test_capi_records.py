@@ -98,7 +98,7 @@ def test_spans_count_code_points_as_python_reads_the_record(score, first):
         (b'{"completion": "x", "id": 1}', "no `trace` field; the record has `completion`, `id`"),
         (b'{"trace": ["x"]}', '`trace` must hold text, not ["x"]'),
         (b'{"trace": "x", "solutions": [5]}', "`solutions` must hold text, not 5"),
-        (b'{"trace": "x", "outcome": 0.5}', "`outcome` must be 1, 0, -1, true or false, not 0.5"),
+        (b'{"trace": "x", "outcome": 2}', "`outcome` must be a number from 0 to 1, -1, true or false, not 2"),
         pytest.param(b'{"trace": "x", "n": ' + b"[" * 10**6, "nested more than 64 deep", id="deep"),
     ],
 )

@@ -99,7 +99,11 @@ def test_gold_is_joined_by_the_problem_inside_the_prompt_and_one_map_serves_both
 @pytest.mark.parametrize(
     ("rollout", "options", "message"),
     [
-        ({"trace": "", "solution": "x"}, [], "no `solutions` field; the record has `solution`, `trace`. Try"),
+        (
+            {"trace": "", "solution": SOLUTION},
+            [],
+            "no `solutions` field; the record has `solution`, `trace`. Try",
+        ),
         ({"trace": "", "solutions": "x", "question": "y"}, [], "Try --field problem=question"),
         ({"code": ["a", "b"]}, ["--field=trace=code"], "--field steps=code if it holds one trace's steps"),
         ({"trace": ""}, ["--field=outcome=corect"], "no record has `corect`"),

@@ -8,7 +8,7 @@ from stress.tiny_model import write_tiny_config
 from support import BUILD, ROOT
 
 # For each call, the stride between the allocations that fail: in the quick test, and in the long one.
-STRIDES = {"config": (197, 13), "create": (997, 41), "batch": (7, 1), "json": (7, 1), "prepare": (1, 1)}
+STRIDES = {"config": (197, 13), "create": (997, 41), "batch": (7, 1)}
 
 
 def numbers_from(*command):

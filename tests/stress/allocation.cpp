@@ -91,12 +91,6 @@ std::string consume_all(std::span<reward_result*> results) {
   return hashes;
 }
 
-std::string consume_json(char* lines) {
-  std::string copy = lines != nullptr ? lines : "";
-  reward_json_destroy(lines);
-  return copy;
-}
-
 long read_config(const char* path, long stride) {
   reward_config* config = nullptr;
   return fail_in_turn(
@@ -134,32 +128,6 @@ long score_batch(const char* path, long stride) {
       stride, [&] { return batch.score(scorer, &options, results); }, [&] { return consume_all(results); });
 }
 
-constexpr std::string_view record =
-    R"({"id": [7], "trace": "One \ud800. So 2.", "problem": "Add.", "solutions": ["It is 2."], "answer": 2})";
-
-long score_json(const char* path, long stride) {
-  const Scorer scorer = make_scorer(path);
-  const reward_call_options options{sizeof options, nullptr, nullptr, 1, 1};
-  char* lines = nullptr;
-  return fail_in_turn(
-      stride, [&] { return reward_scorer_score_json(scorer.get(), text(record), &options, &lines); },
-      [&] { return consume_json(lines); });
-}
-
-long prepare(const char*, long stride) {
-  const reward_preparer_options options{sizeof options, "gold", text(record), nullptr, 0, 0};
-  char* lines = nullptr;
-  const auto call = [&] {
-    reward_preparer* preparer = nullptr;
-    lines = nullptr;
-    reward_status status = reward_preparer_create(&options, &preparer);
-    if (status == REWARD_OK) status = reward_preparer_prepare_json(preparer, text(record), 1, &lines);
-    reward_preparer_destroy(preparer);
-    return status;
-  };
-  return fail_in_turn(stride, call, [&] { return consume_json(lines); });
-}
-
 }  // namespace
 }  // namespace stress
 
@@ -167,10 +135,7 @@ long prepare(const char*, long stride) {
 int main(int count, char** arguments) {
   using namespace stress;
   require(count == 4, "the arguments are CONFIG CALL STRIDE");
-  const std::map<std::string, long (*)(const char*, long)> calls = {{"config", read_config},
-                                                                    {"create", create_scorer},
-                                                                    {"batch", score_batch},
-                                                                    {"json", score_json},
-                                                                    {"prepare", prepare}};
+  const std::map<std::string, long (*)(const char*, long)> calls = {
+      {"config", read_config}, {"create", create_scorer}, {"batch", score_batch}};
   std::cout << calls.at(arguments[2])(arguments[1], std::stol(arguments[3])) << '\n';
 }

@@ -36,8 +36,9 @@ void score(const ScoreOptions& options) {
                  output.is_terminal() ? table.row(scored) : result_json(scored, options.with_steps));
     progress.advance(scored.input_end);
   };
-  score_records(scorer, input.records(), gold.get(), options.with_details, write, {},
-                [&](const Hash& rollout) { return output.keep_line(rollout); });
+  const auto is_done = [&](const Hash& rollout) { return output.keep_line(rollout); };
+  score_records(scorer, input.records(),
+                {.gold = gold.get(), .with_details = options.with_details, .is_done = is_done}, write);
   output.finish();
 }
 

@@ -237,7 +237,7 @@ typedef struct reward_preparer_options {
   reward_text gold;          /* Its contents. */
   const char* const* fields; /* Where it keeps its fields, each as "solutions=solution". */
   size_t field_count;
-  int64_t gold_free; /* Nonzero lets a request pass for which no gold is known. */
+  int64_t gold_free; /* Nonzero goes without solutions that stand under a name that `fields` lacks. */
 } reward_preparer_options;
 
 /* The caller owns `*preparer`. Fails with REWARD_ERROR_ARGUMENT. */
@@ -247,13 +247,38 @@ REWARD_API reward_status reward_preparer_create(const reward_preparer_options* o
 /* Accepts null. */
 REWARD_API void reward_preparer_destroy(reward_preparer* preparer);
 
-/* Takes JSON rollouts that may have, in place of `trace`, a `response` with chat tokens in it, or a `query`
- * that starts with their `prompt`. Gives a line for each, fit for reward_scorer_score_json: the bare trace,
- * its gold, and `correct` where the answer is a number. If `judge` is nonzero, that verdict becomes the
- * `outcome` of those without one, and an answer that is no number is an error. The caller owns `*rollouts`.
- * Fails with REWARD_ERROR_ARGUMENT. */
-REWARD_API reward_status reward_preparer_prepare_json(const reward_preparer* preparer, reward_text requests,
+/* How to read a trainer's records. Null means all zero. */
+typedef struct reward_record_options {
+  size_t struct_size;
+  const char* const* fields; /* Where the records, or their `dataset_row`, keep our fields: "id=index". */
+  size_t field_count;
+  /* Nonzero gives a record without an `outcome` that of the built-in judge, and fails if there is no answer
+   * that it can judge. The `outcome` "abstain" is never replaced. */
+  int64_t judge;
+  int64_t with_rollouts; /* Nonzero makes reward_preparer_score_json add each `rollout`. */
+} reward_record_options;
+
+/* Scores JSON records as reward_scorer_score_json does, after joining each to its gold; one that the gold
+ * lacks is scored without it. Gives a line for each: {"result": ..., "outcome": ..., "rollout": ...}. The
+ * caller owns `*lines`. Fails as scoring does. */
+REWARD_API reward_status reward_preparer_score_json(const reward_preparer* preparer,
+                                                    const reward_scorer* scorer, reward_text records,
+                                                    const reward_record_options* how,
+                                                    const reward_call_options* options, char** lines);
+
+/* Gives each record's rollout alone, as a line fit for reward_scorer_score_json: the bare trace, its gold,
+ * and `correct` where that can be judged. The caller owns `*rollouts`. Fails with REWARD_ERROR_ARGUMENT. */
+REWARD_API reward_status reward_preparer_read_json(const reward_preparer* preparer, reward_text records,
+                                                   const reward_record_options* how, char** rollouts);
+
+/* reward_preparer_read_json with no option but `judge`. */
+REWARD_API reward_status reward_preparer_prepare_json(const reward_preparer* preparer, reward_text records,
                                                       int judge, char** rollouts);
+
+/* For start-up: takes records of the training set, which need no trace, and fails with REWARD_ERROR_ARGUMENT
+ * if they show a mistake in the set-up, such as a field that none has or a gold file that none joins. */
+REWARD_API reward_status reward_preparer_check_json(const reward_preparer* preparer, reward_text records,
+                                                    const reward_record_options* how);
 
 #ifdef __cplusplus
 }

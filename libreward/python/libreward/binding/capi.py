@@ -53,6 +53,16 @@ class PreparerOptions(ctypes.Structure):
     )
 
 
+class RecordOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("fields", POINTER(c_char_p)),
+        ("field_count", c_size_t),
+        ("judge", c_int64),
+        ("with_rollouts", c_int64),
+    )
+
+
 _ERRORS = {
     1: errors.InputError,
     2: errors.ConfigError,
@@ -87,7 +97,17 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reward_json_destroy": (None, c_void_p),
     "reward_preparer_create": (c_int, POINTER(PreparerOptions), POINTER(c_void_p)),
     "reward_preparer_destroy": (None, c_void_p),
-    "reward_preparer_prepare_json": (c_int, c_void_p, Text, c_int, POINTER(c_void_p)),
+    "reward_preparer_read_json": (c_int, c_void_p, Text, POINTER(RecordOptions), POINTER(c_void_p)),
+    "reward_preparer_check_json": (c_int, c_void_p, Text, POINTER(RecordOptions)),
+    "reward_preparer_score_json": (
+        c_int,
+        c_void_p,
+        c_void_p,
+        Text,
+        POINTER(RecordOptions),
+        POINTER(CallOptions),
+        POINTER(c_void_p),
+    ),
 }
 
 

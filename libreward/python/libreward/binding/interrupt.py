@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from libreward.binding.capi import ShouldCancel
 
 
 @contextlib.contextmanager
-def cancel_on_signal() -> Iterator[Any]:
+def cancel_on_signal(cancelled: Callable[[], bool] | None = None) -> Iterator[Any]:
     """Gives a `should_cancel` callback. What a handler raises in it is raised when the block ends."""
     raised: list[BaseException] = []
 
@@ -19,7 +19,7 @@ def cancel_on_signal() -> Iterator[Any]:
     def polls() -> Generator[bool, None, None]:
         try:
             while True:
-                yield False
+                yield cancelled is not None and bool(cancelled())
         except GeneratorExit:
             return
         except BaseException as error:

@@ -6,8 +6,8 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+from libreward.binding.preparer import Preparer
 from libreward.binding.scorer import Scorer
-from libreward.training.preparer import Preparer
 from libreward.training.samples import Samples
 from libreward.training.scored import Request, Scored
 from libreward.training.settings import Settings
@@ -15,7 +15,7 @@ from libreward.training.settings import Settings
 
 class LocalBackend:
     def __init__(self, settings: Settings) -> None:
-        self._preparer = Preparer(settings)
+        self._preparer = Preparer(settings.gold, settings.fields, settings.gold_free)
         self.scorer = Scorer(settings.config, settings.device, weight=settings.weight)
         if settings.device == "auto" and self.scorer.device == "cpu":
             # Ray hides the GPUs from reward workers, and the run would only seem slow.
@@ -28,8 +28,8 @@ class LocalBackend:
         return self._preparer.prepare(requests, judge=False)
 
     def score(self, requests: Sequence[Request], judge: bool, steps: bool) -> list[Scored]:
-        rollouts = self._preparer.prepare(requests, judge)
-        results = self.scorer.score(rollouts, steps=steps)
+        saves = self._samples is not None
+        scored = self._preparer.score(self.scorer, requests, judge=judge, steps=steps, rollouts=saves)
         if self._samples is not None:
-            self._samples.offer(rollouts, results)
-        return [Scored(result, rollout["outcome"]) for rollout, result in zip(rollouts, results, strict=True)]
+            self._samples.offer([one["rollout"] for one in scored], [one["result"] for one in scored])
+        return [Scored(one["result"], one["outcome"]) for one in scored]

@@ -13,7 +13,7 @@ Request = Mapping[str, Any]
 
 class Scored(NamedTuple):
     result: Result
-    outcome: bool | None
+    outcome: float | None
 
     @property
     def reward(self) -> float:

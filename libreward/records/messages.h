@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+#include "records/record.h"
+
+// Lists of chat messages as text.
+namespace libreward {
+
+bool is_chat(const nlohmann::json& value);
+
+// What the user asks, without the worked examples before it and the replies after it. `problem` helps to tell
+// them apart, and may be empty.
+std::string question_text(const nlohmann::json& messages, std::string_view problem);
+
+// All that the policy wrote from that question on: its thinking, its text and its tool calls.
+std::string policy_text(const nlohmann::json& messages, std::string_view problem, const Location& location);
+
+}  // namespace libreward
