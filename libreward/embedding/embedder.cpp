@@ -38,6 +38,18 @@ std::unique_ptr<Encoder> Embedder::load(const ModelFiles& model, EncoderOptions 
   }
 }
 
+// The last bits of a vector depend on the precision, the processor or GPU, LibTorch and our kernels. The
+// vector of a fixed step shows all of that at once.
+Hash Embedder::identify_vectors() {
+  std::vector<std::int32_t> tokens(std::min<std::size_t>(40, info().max_step_tokens));
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    tokens[i] = static_cast<std::int32_t>(i * info().words / tokens.size());
+  }
+  const std::span<const float> vector =
+      thread_of(lanes_[0]).run([&] { return encoder_->encode(0, {{Encoder::Tokens(tokens)}}); });
+  return hash_of(vector, hash_of<char>(info().fingerprint).low);
+}
+
 Embedder::Embedder(const ModelFiles& model, const EncoderOptions& encoder, const Options& options,
                    Workers& workers)
     : workers_(workers),
@@ -45,10 +57,7 @@ Embedder::Embedder(const ModelFiles& model, const EncoderOptions& encoder, const
       gold_(cache_capacity(options.memory_cache_bytes, info().width)),
       recent_(cache_capacity(options.memory_cache_bytes, info().width)) {
   if (!options.cache_folder.empty()) {
-    disk_.emplace(options.cache_folder,
-                  info().fingerprint + (encoder.device.gpu ? "-cuda-" : "-cpu-") +
-                      std::string(name_of(info().precision)),
-                  info().width);
+    disk_.emplace(options.cache_folder, options.disk_cache_bytes, identify_vectors(), info().width);
   }
   for (Lane& lane : lanes_) {
     lane.keys.reserve(info().max_tile_tokens / 2);
@@ -104,7 +113,7 @@ void Embedder::start_lanes() {
   for (std::size_t index = 0; index < lanes_.size() && spoken_for < queued_tokens_; ++index) {
     Lane& lane = lanes_[index];
     if (lane.busy) continue;
-    (lane.own_thread ? *lane.own_thread : workers_).post([this, index] { run_tile(index); });
+    thread_of(lane).post([this, index] { run_tile(index); });
     lane.busy = true;
     spoken_for += info().min_tile_tokens;
   }

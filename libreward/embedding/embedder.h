@@ -49,6 +49,7 @@ class Embedder {
   struct Options {
     std::size_t memory_cache_bytes = 0;
     std::string cache_folder;
+    std::size_t disk_cache_bytes = std::size_t{8} << 30;
   };
 
   // Lanes run on `workers`, except a GPU's, which each get a thread of their own.
@@ -57,6 +58,8 @@ class Embedder {
   ~Embedder();
 
   const EncoderInfo& info() const { return encoder_->info(); }
+  // Why the cache folder takes no new vectors; empty if it does, or if there is none.
+  std::string cache_problem() const { return disk_ ? disk_->problem() : ""; }
 
   void submit(const std::shared_ptr<EmbeddingRequest>& request);
 
@@ -84,6 +87,8 @@ class Embedder {
   };
 
   std::unique_ptr<Encoder> load(const ModelFiles& model, EncoderOptions options);
+  Workers& thread_of(const Lane& lane) { return lane.own_thread ? *lane.own_thread : workers_; }
+  Hash identify_vectors();
   void enqueue(const std::shared_ptr<EmbeddingRequest>& request);
   void start_lanes();
   void take_tile(Lane& lane);

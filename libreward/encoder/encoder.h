@@ -27,6 +27,7 @@ struct EncoderInfo {
   std::size_t width = 0;
   std::size_t words = 0;
   std::size_t lanes = 0;            // How many calls of `encode` may run at once.
+  std::size_t max_step_tokens = 0;  // The model's limit.
   std::size_t max_tile_tokens = 0;  // The most that one call takes.
   std::size_t min_tile_tokens = 0;  // Fewer are not worth a lane of their own.
   std::string fingerprint;          // Of the model.

@@ -145,6 +145,7 @@ class PackedEngine final : public Engine {
             .width = static_cast<std::size_t>(shape_.width),
             .words = static_cast<std::size_t>(shape_.words),
             .lanes = lanes_.size(),
+            .max_step_tokens = static_cast<std::size_t>(shape_.max_tokens),
             .max_tile_tokens = static_cast<std::size_t>(backend_->tiling().max_rows),
             .min_tile_tokens = static_cast<std::size_t>(backend_->tiling().min_rows),
             .fingerprint = weights.fingerprint()};

@@ -53,6 +53,7 @@ class TracedEngine final : public Engine {
             .width = cpu::round_up(width, 16),
             .words = static_cast<std::size_t>(words),
             .lanes = rows_.size(),
+            .max_step_tokens = model.max_tokens,
             .max_tile_tokens = model.max_tokens,
             .min_tile_tokens = 1,
             .fingerprint = fingerprint_of(model.weights)};

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from stress.tiny_model import write_tiny_config
 from support import BUILD, ROOT
 
 import libreward
@@ -24,7 +25,7 @@ ROLLOUT = {
 }
 ARM = BUILD / "arm"
 ARM_PACKAGES = "libhwy-dev libutf8proc-dev libyaml-cpp-dev libsqlite3-dev libgmock-dev libstdc++6 zlib1g"
-ARM_TESTS = ["test_text", "test_topology", "test_alignment", "test_encoder", "test_scoring", "test_study"]
+ARM_TESTS = ["test_text", "test_topology", "test_alignment", "test_encoder", "test_reward", "test_stats"]
 # An Arm wheel without CUDA, so a small one.
 ARM_TORCH = "torch==2.10.0"
 
@@ -107,6 +108,18 @@ def test_a_processor_with_avx2_alone_gives_the_same_reward():
     (native,) = libreward.Scorer({"precision": "int8"}, "cpu").score([rollout])
     assert emulated["alignment"]["score"] == pytest.approx(native["alignment"]["score"], abs=3e-3)
     assert emulated["reward"] == pytest.approx(native["reward"], rel=0.05)
+
+
+def test_processors_that_round_differently_share_a_cache_but_no_vectors(tmp_path):
+    run("make", "-s", "apt-qemu-user", cwd=ROOT)
+    command = [BUILD / "reward", "score", "-", "--config", write_tiny_config(tmp_path, precision="float32")]
+
+    def output(*command):
+        return subprocess.check_output(command, input=json.dumps(ROLLOUT), text=True)
+
+    here = output(*command)
+    assert output("qemu-x86_64", "-cpu", "Nehalem", *command, "--cache", tmp_path / "cache") != here
+    assert output(*command, "--cache", tmp_path / "cache") == here
 
 
 @pytest.mark.parametrize("precision", ["float32", "int8"])
