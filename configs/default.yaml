@@ -17,6 +17,9 @@ process_weight: 0.5   # With an outcome, the reward is outcome + process_weight 
 
 # All below comes from `reward calibrate`, as docs/reward.md describes.
 exponents: {progress: 0.8597, values: 0.9996, ending: 1.141}
+thresholds:
+  on_topic: {low: 0.4, high: 0.7}
+  repeat: {low: 0.8, high: 0.95}
 mean_alignment: 0.6247
 features:
   h0_betti_width: {mean: 0.4947, deviation: 0.1747}

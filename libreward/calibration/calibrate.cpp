@@ -88,7 +88,7 @@ std::string calibrate(const Scorer& scorer, std::vector<LabelledRollout> rollout
                       const CalibrationOptions& options, const Monitor& monitor) {
   Config config = scorer.config();
   const bool to_labels = options.target == CalibrationTarget::correct;
-  if (to_labels && config.formula == Formula::paper) {
+  if (to_labels && config.formula == FormulaName::paper) {
     throw Error(ErrorKind::config, "the paper's formula is fitted to the target `alignment`, not `correct`");
   }
   const std::size_t without_gold = keep_those_with_gold(rollouts);
@@ -113,7 +113,7 @@ std::string calibrate(const Scorer& scorer, std::vector<LabelledRollout> rollout
   report << std::fixed << std::setprecision(3) << calibration_opening << rollouts.size() << " rollouts of "
          << problems << " problems. Cross-validated, in " << calibration_folds << " folds by problem:\n";
   if (r2) report << "#   R² of the clusters for the alignment score: " << *r2 << '\n';
-  if (!to_labels && options.find_clusters && config.formula == Formula::progress) {
+  if (!to_labels && options.find_clusters && config.formula == FormulaName::progress) {
     report << "# The new clusters count only without gold: the target `correct` gives them a `weight`.\n";
   }
   if (to_labels) {

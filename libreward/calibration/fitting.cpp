@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "calibration/pair_fit.h"
+#include "reward/clusters.h"
 #include "reward/formula.h"
 #include "stats/clustering.h"
 #include "stats/regression.h"
@@ -12,7 +13,7 @@
 namespace libreward {
 namespace {
 
-constexpr std::size_t term_count = alignment_term_names.size();
+constexpr std::size_t term_count = 3;
 
 double rounded(double value) {
   char digits[32];
@@ -33,10 +34,13 @@ Columns cluster_columns(std::span<const Evidence> rows, const Config& config) {
 // The logarithms of the alignment terms and of the guards' product, then the clusters.
 Columns label_predictors(std::span<const Evidence> rows, const Config& config) {
   Columns columns(term_count + 1);
-  for (const Evidence& row : rows) {
-    for (std::size_t i = 0; i < term_count; ++i) columns[i].push_back(std::log(row.alignment[i]));
-    columns.back().push_back(
-        std::log(std::reduce(row.guards.begin(), row.guards.end(), 1.0, std::multiplies())));
+  for (Evidence row : rows) {
+    row.terms.resize(std::max(row.terms.size(), term_count), {"", 1});
+    for (std::size_t i = 0; i < term_count; ++i) columns[i].push_back(std::log(row.terms[i].value));
+    double guards = 0;
+    for (const Term& term : weigh(std::span(row.terms).subspan(term_count), config))
+      guards += term.name == "topology" ? 0 : std::log(term.value);
+    columns.back().push_back(guards);
   }
   for (Column& column : cluster_columns(rows, config)) columns.push_back(std::move(column));
   return columns;
@@ -48,7 +52,7 @@ std::vector<Group> both_ways(std::span<const Group> groups, const Measurements& 
   for (Group group : groups) {
     for (auto* side : {&group.right, &group.wrong}) {
       std::erase_if(*side,
-                    [&](std::size_t row) { return data.plain[row].empty || !data.plain[row].has_gold; });
+                    [&](std::size_t row) { return data.plain[row].empty || !data.plain[row].has_reference; });
     }
     all.push_back(group);
     for (auto* side : {&group.right, &group.wrong}) {
@@ -96,7 +100,7 @@ double cluster_strength(const Columns& predictors, std::span<const Group> groups
 std::vector<std::size_t> Measurements::usable_rows() const {
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < plain.size(); ++row) {
-    if (!plain[row].empty && plain[row].has_gold) rows.push_back(row);
+    if (!plain[row].empty && plain[row].has_reference) rows.push_back(row);
   }
   return rows;
 }
@@ -119,7 +123,7 @@ void fit_standardisation(const Measurements& data, Config& config) {
       Column values;
       for (const std::size_t row : data.usable_rows()) {
         const std::optional<double> value = data.plain[row].features[member];
-        if (value || config.formula == Formula::paper) values.push_back(value.value_or(0));
+        if (value || config.formula == FormulaName::paper) values.push_back(value.value_or(0));
       }
       const auto [mean, deviation] = values.empty() ? Moments{} : moments(values);
       config.features[member] = {rounded(mean), deviation > 1e-9 ? rounded(deviation) : 1};
@@ -140,7 +144,7 @@ std::optional<double> fit_to_alignment(const Measurements& data, Config& config)
   config.mean_alignment = rounded(std::clamp(fitted[0].value, -1.0, 1.0));
   for (std::size_t i = 0; i < config.clusters.size(); ++i) {
     FeatureCluster& cluster = config.clusters[i];
-    (config.formula == Formula::paper ? cluster.weight : cluster.gold_free_weight) =
+    (config.formula == FormulaName::paper ? cluster.weight : cluster.gold_free_weight) =
         rounded(fitted[i + 1].value);
   }
   return cross_validated_r2(predictors, scores, folds_by_problem(problems, calibration_folds));
@@ -159,7 +163,8 @@ void fit_to_labels(const Measurements& data, std::span<const Group> groups, Conf
   const std::span exponents = std::span(weights).first(term_count);
   for (double& exponent : exponents) exponent = std::max(exponent, 0.25);
   const double scale = term_count / std::reduce(exponents.begin(), exponents.end());
-  for (std::size_t i = 0; i < term_count; ++i) config.exponents[i] = rounded(scale * exponents[i]);
+  for (std::size_t i = 0; i < term_count; ++i)
+    config.exponents[std::string(term_table()[i].name)] = rounded(scale * exponents[i]);
   for (std::size_t i = 0; i < config.clusters.size(); ++i)
     config.clusters[i].weight = rounded(scale * weights[term_count + 1 + i]);
 }

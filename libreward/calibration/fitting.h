@@ -7,6 +7,7 @@
 
 #include "calibration/groups.h"
 #include "config/config.h"
+#include "reward/result.h"
 #include "stats/folds.h"
 
 // Each function fits one part of a config, to four significant digits. Call them in this order.

@@ -1,12 +1,11 @@
 #include "capi/arguments.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace libreward {
 namespace {
 
-// Each struct has had one layout so far. When one grows, accept its older sizes here and zero the new
-// members.
 template <typename Struct>
 void check_size(const Struct& given, const std::string& name) {
   if (given.struct_size == sizeof(Struct)) return;
@@ -14,6 +13,20 @@ void check_size(const Struct& given, const std::string& name) {
               name + ".struct_size is " + std::to_string(given.struct_size) + ", but libreward " +
                   reward_version() + " expects " + std::to_string(sizeof(Struct)) +
                   ": set it to the struct's sizeof, and use a library as new as the header");
+}
+
+// The struct has grown since the first release, so the array's stride is the caller's `struct_size`.
+reward_rollout element_of(const reward_rollout* rollouts, std::size_t index, const std::string& name) {
+  constexpr std::size_t first_size = offsetof(reward_rollout, group);
+  reward_rollout given{};
+  if (rollouts->struct_size == first_size) {
+    std::memcpy(&given, reinterpret_cast<const char*>(rollouts) + index * first_size, first_size);
+    if (given.struct_size == first_size) return given;
+  } else {
+    given = rollouts[index];
+  }
+  check_size(given, name);
+  return given;
 }
 
 std::string read_bounded_text(reward_text text, const std::string& name) {
@@ -48,8 +61,7 @@ std::string_view read_text(reward_text text, const std::string& name) {
 
 Rollout rollout_at(const reward_rollout* rollouts, std::size_t index, bool wants_details) {
   const std::string name = "rollouts[" + std::to_string(index) + "]";
-  const reward_rollout& given = required(rollouts, "rollouts")[index];
-  check_size(given, name);
+  const reward_rollout given = element_of(required(rollouts, "rollouts"), index, name);
 
   Rollout rollout;
   rollout.wants_details = wants_details;
@@ -64,6 +76,12 @@ Rollout rollout_at(const reward_rollout* rollouts, std::size_t index, bool wants
                 name + ".outcome must be -1, 0 or 1, not " + std::to_string(given.outcome));
   }
   if (given.outcome != REWARD_OUTCOME_UNKNOWN) rollout.outcome = given.outcome == REWARD_OUTCOME_RIGHT;
+  if (given.group.size > 0) rollout.group = read_bounded_text(given.group, name + ".group");
+  if (given.answer.size > 0) rollout.answer = read_bounded_text(given.answer, name + ".answer");
+  for (std::size_t i = 0; i < given.extra_term_count; ++i) {
+    const auto [term, value] = required(given.extra_terms, name + ".extra_terms")[i];
+    rollout.extra_terms[required(term, "the name of an extra term")] = value;
+  }
   return rollout;
 }
 

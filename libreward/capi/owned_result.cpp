@@ -5,17 +5,21 @@
 namespace libreward {
 namespace {
 
-reward_value named(std::string_view literal, double value) {
-  return {literal.data(), value};  // NOLINT(bugprone-suspicious-stringview-data-usage): it ends in a NUL.
+reward_value named(std::string_view name, double value) {
+  return {name.data(), value};  // NOLINT(bugprone-suspicious-stringview-data-usage): it ends in a NUL.
 }
 
 }  // namespace
 
-OwnedResult::OwnedResult(const Result& result) : reward_result{} {
-  for (const Term& feature : result.features) features_.push_back(named(feature.name, feature.value));
-  for (const Term& term : result.terms) terms_.push_back(named(term.name, term.value));
+OwnedResult::OwnedResult(const Result& result)
+    : reward_result{}, named_features_(result.features), named_terms_(result.terms) {
+  for (const Term& feature : named_features_) features_.push_back(named(feature.name, feature.value));
+  for (const Term& term : named_terms_) terms_.push_back(named(term.name, term.value));
   for (const Flag& flag : result.flags) flags_.push_back(named(flag.name, flag.raised ? 1 : 0));
-  for (const StepReward& step : result.steps) steps_.push_back({step.start, step.end, step.reward});
+  for (const StepReward& step : result.steps) {
+    steps_.push_back({step.start, step.end, step.reward});
+    if (result.advantage) step_advantages_.push_back(step.advantage);
+  }
 
   static_cast<reward_result&>(*this) = {
       .struct_size = sizeof(reward_result),
@@ -31,6 +35,10 @@ OwnedResult::OwnedResult(const Result& result) : reward_result{} {
       .steps = steps_.data(),
       .step_count = steps_.size(),
       .details = result.details ? keep(*result.details) : nullptr,
+      .process_reward = result.process_reward,
+      .advantage = result.advantage.value_or(0),
+      .step_advantages = step_advantages_.empty() ? nullptr : step_advantages_.data(),
+      .likely_error = result.likely_error ? &steps_[*result.likely_error] : nullptr,
   };
 }
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "reward/rollout.h"
+#include "reward/result.h"
 
 namespace libreward {
 
@@ -18,10 +18,12 @@ class OwnedResult : public reward_result {
  private:
   const reward_details* keep(const Details& details);
 
+  std::vector<Term> named_features_, named_terms_;  // They hold the names.
   std::vector<reward_value> features_;
   std::vector<reward_value> terms_;
   std::vector<reward_value> flags_;
   std::vector<reward_step> steps_;
+  std::vector<double> step_advantages_;
 
   reward_details details_{};
   std::vector<reward_value> topology_, graph_;

@@ -8,6 +8,6 @@ endforeach()
 configure_file(built_in_configs.h.in config/built_in_configs.h @ONLY)
 
 libreward_stage(config
-  SOURCES config.cpp
+  SOURCES config.cpp term_fields.cpp
   USES reward_reward $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 target_include_directories(reward_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

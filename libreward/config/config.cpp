@@ -8,7 +8,8 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "config/built_in_configs.h"
-#include "config/yaml_fields.h"
+#include "config/term_fields.h"
+#include "reward/formula.h"
 
 namespace libreward {
 namespace {
@@ -31,6 +32,15 @@ Field standardisation(std::optional<Standardisation>& target) {
   };
   return {[&target, bound](const Entry& entry) { bound(target ? *target : target.emplace()).read(entry); },
           [&target, bound] { return target ? bound(*target).write() : YAML::Node(); }};
+}
+
+Field ramp(Ramp& target) {
+  Field field = mapping({{"low", number(target.low, -1, 1)}, {"high", number(target.high, -1, 1)}});
+  field.read = [&target, read = field.read](const Entry& entry) {
+    read(entry);
+    if (target.low >= target.high) entry.fail("needs `low` below `high`");
+  };
+  return field;
 }
 
 Field cluster(FeatureCluster& target, const Config& config) {
@@ -60,10 +70,8 @@ Field schema(Config& config) {
   for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
     features.emplace_back(all_feature_names[i], standardisation(config.features[i]));
   }
-  Keys exponents;
-  for (std::size_t i = 0; i < alignment_term_names.size(); ++i) {
-    exponents.emplace_back(alignment_term_names[i], number(config.exponents[i], 0, 10));
-  }
+  std::vector<std::string_view> formula_names;
+  for (const Formula& formula : formulas()) formula_names.push_back(formula.name);
   return mapping(
       {
           {"version", {check_version, [] { return YAML::Node(config_version); }}},
@@ -75,9 +83,13 @@ Field schema(Config& config) {
           {"long_steps", choice(config.long_steps, {"split", "truncate"})},
           {"alignment", mapping({{"mode", choice(config.alignment_mode, {"global", "local"})},
                                  {"gap", number(config.alignment_gap, 0, 100)}})},
-          {"formula", choice(config.formula, {"progress", "paper"})},
+          {"formula", choice(config.formula, formula_names)},
           {"process_weight", number(config.process_weight, 0, 0.999)},
-          {"exponents", mapping(exponents)},
+          {"exponents", exponents_field(config)},
+          {"parameters", parameters_field(config)},
+          {"thresholds", mapping({{"on_topic", ramp(config.thresholds.on_topic)},
+                                  {"repeat", ramp(config.thresholds.repeat)}},
+                                 block)},
           {"mean_alignment", number(config.mean_alignment, -1, 1)},
           {"features", mapping(features, block)},
           {"clusters",
@@ -142,7 +154,9 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
 }  // namespace
 
 Config default_config() {
-  Config config = overlay({}, default_yaml, "default.yaml");
+  Config config;
+  set_term_defaults(config);
+  config = overlay(config, default_yaml, "default.yaml");
   // Another encoder has to start from somewhere, if only to be calibrated.
   config.calibrated_for = {};
   return config;

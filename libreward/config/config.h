@@ -1,17 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "alignment/alignment.h"
 #include "encoder/precision.h"
-#include "reward/evidence.h"
-#include "text/steps.h"
+#include "reward/settings.h"
 
 namespace libreward {
 
@@ -21,24 +15,6 @@ inline constexpr int config_version = 1;
 inline constexpr std::string_view calibration_opening = "# Fitted on ";
 inline constexpr std::string_view calibration_closing = "# End of the calibration.";
 
-enum class Formula { progress, paper };
-
-struct Standardisation {
-  double mean = 0;
-  double deviation = 1;
-};
-
-struct FeatureCluster {
-  std::string name;
-  std::vector<std::size_t> features;  // Indices into `all_feature_names`.
-  double weight = 0;
-  double gold_free_weight = 0;
-};
-
-constexpr std::size_t feature_index(std::string_view name) {
-  return static_cast<std::size_t>(std::ranges::find(all_feature_names, name) - all_feature_names.begin());
-}
-
 // What a calibration is valid for.
 struct CalibratedFor {
   std::string encoder;  // The weights' fingerprint; empty if any will do.
@@ -46,24 +22,12 @@ struct CalibratedFor {
 };
 
 // configs/default.yaml explains each.
-struct Config {
+struct Config : RewardSettings {
   std::string model;
   Precision precision = Precision::automatic;
   int threads = 0;
   int memory_cache_mb = 0;
   int gpu_memory_mb = 0;
-
-  LongSteps long_steps = LongSteps::split;
-  AlignmentMode alignment_mode = AlignmentMode::global;
-  double alignment_gap = 0;
-
-  Formula formula = Formula::progress;
-  double process_weight = 0;
-  AlignmentTerms exponents{};
-  double mean_alignment = 0;
-  // Every member of a cluster has one.
-  std::array<std::optional<Standardisation>, all_feature_names.size()> features;
-  std::vector<FeatureCluster> clusters;
   CalibratedFor calibrated_for;
 };
 

@@ -46,11 +46,11 @@ class Treatment {
 
 std::vector<Contender> ablations(const Treatment& usual, const Config& config) {
   std::vector<Contender> contenders = {usual.contender("reward")};
-  for (const Term& left_out : weigh({}, config)) {
+  for (const TermDefinition& left_out : formula_of(config).terms) {
+    Config without = config;
+    without.exponents[std::string(left_out.name)] = 0;
     contenders.push_back(usual.contender("without " + std::string(left_out.name), [&](const Result& result) {
-      std::vector<Term> terms = result.terms;
-      std::erase_if(terms, [&](const Term& term) { return term.name == left_out.name; });
-      return process_reward(terms, config);
+      return process_reward(result.evidence, without);
     }));
   }
   return contenders;

@@ -1,5 +1,6 @@
 #include "records/result_json.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/json.h"
@@ -20,16 +21,33 @@ Json by_name(const auto& entries) {
   return object;
 }
 
-Json step_rewards(std::string_view trace, const std::vector<StepReward>& steps) {
-  std::vector<std::size_t> bounds;
-  for (const StepReward& step : steps) bounds.insert(bounds.end(), {step.start, step.end});
-  bounds = code_point_offsets(trace, bounds);
+// The `start` and `end` of each, in code points.
+Json spans_json(std::string_view trace, const auto& spans) {
+  std::vector<std::size_t> bytes;
+  for (const auto& span : spans) bytes.insert(bytes.end(), {span.start, span.end});
+  std::ranges::sort(bytes);
+  const std::vector<std::size_t> code_points = code_point_offsets(trace, bytes);
+  const auto offset = [&](std::size_t byte) {
+    return code_points[std::ranges::lower_bound(bytes, byte) - bytes.begin()];
+  };
   Json list = Json::array();
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    list.push_back(
-        object_of<Json>({{"start", bounds[2 * i]}, {"end", bounds[2 * i + 1]}, {"reward", steps[i].reward}}));
+  for (const auto& span : spans) {
+    Json& entry = list.emplace_back(Json::object());
+    entry["start"] = offset(span.start);
+    entry["end"] = offset(span.end);
   }
   return list;
+}
+
+void add_steps(std::string_view trace, const Result& result, Json& object) {
+  Json steps = spans_json(trace, result.steps);
+  Json likely_error = result.likely_error ? steps[*result.likely_error] : Json();
+  for (std::size_t i = 0; i < result.steps.size(); ++i) {
+    steps[i]["reward"] = result.steps[i].reward;
+    if (result.advantage) steps[i]["advantage"] = result.steps[i].advantage;
+  }
+  object["step_rewards"] = std::move(steps);
+  object["likely_error"] = std::move(likely_error);
 }
 
 // The serializer writes an infinite death as null.
@@ -89,7 +107,8 @@ std::string result_json(const ScoredRecord& scored, bool with_step_rewards) {
       {"terms", by_name(result.terms)},
       {"flags", by_name(result.flags)},
   });
-  if (with_step_rewards) object["step_rewards"] = step_rewards(scored.trace, result.steps);
+  if (result.advantage) object["advantage"] = *result.advantage;
+  if (with_step_rewards) add_steps(scored.trace, result, object);
   if (result.details) object["details"] = details_json(scored.trace, *result.details);
   return object.dump() + '\n';
 }

@@ -4,25 +4,22 @@
 #include <utility>
 
 #include "reward/baselines.h"
+#include "reward/details.h"
+#include "reward/extra_terms.h"
 #include "reward/formula.h"
-#include "reward/guards.h"
-#include "reward/progress.h"
-#include "reward/values.h"
 
 namespace libreward {
 namespace {
 
-// Added to each alignment term, so that a 0 in one does not hide the others.
-constexpr AlignmentTerms floors = {0.05, 0.1, 0.05};
-
-AllFeatures needed_features(const Diagrams& diagrams, const Rollout& rollout, const Config& config) {
+AllFeatures needed_features(const Diagrams& diagrams, const Rollout& rollout,
+                            const RewardSettings& settings) {
   const auto is_usual = [](std::size_t member) {
     return std::ranges::count(feature_names, all_feature_names[member]) > 0;
   };
   const auto only_usual = [&](const FeatureCluster& cluster) {
     return std::ranges::all_of(cluster.features, is_usual);
   };
-  if (rollout.wants_analysis || !std::ranges::all_of(config.clusters, only_usual))
+  if (rollout.wants_analysis || !std::ranges::all_of(settings.clusters, only_usual))
     return all_features(diagrams);
   AllFeatures features;
   const Features usual = shape_features(diagrams);
@@ -30,27 +27,45 @@ AllFeatures needed_features(const Diagrams& diagrams, const Rollout& rollout, co
   return features;
 }
 
-// Fills in the alignment terms, and gives each step the credit that it adds to its prefix.
-void follow_gold(const Reading& reading, const Geometry& geometry, std::span<const Worth> worth,
-                 std::optional<Conclusion> conclusion, const Config& config, Result& result) {
-  const std::vector<double> progress = progress_of_prefixes(reading, geometry, worth);
-  const ValueMatch values = match_values(reading, worth, conclusion ? conclusion->step + 1 : worth.size());
-  result.evidence.alignment = {floors[0] + progress.back(), floors[1] + values.reached.back(),
-                               floors[2] + values.ending};
-  double before = prefix_credit(floors[0], floors[1], config);
-  for (std::size_t step = 0; step < worth.size(); ++step) {
-    const double after =
-        prefix_credit(floors[0] + progress[step + 1], floors[1] + values.reached[step + 1], config);
+// In the order of the formula's terms.
+std::vector<Measure> measure_terms(const TermInput& input) {
+  const Formula& formula = formula_of(input.settings);
+  std::vector<Measure> measures;
+  for (const TermDefinition& term : formula.terms) {
+    measures.push_back(input.trace.steps.empty()
+                           ? Measure{formula.neutral}
+                           : term.measure(input, input.settings.parameters.find(term.name)->second));
+  }
+  return measures;
+}
+
+// A step earns the change that it makes to the reward of the terms that follow a trace step by step.
+void reward_steps(std::span<const Measure> measures, const RewardSettings& settings, Result& result) {
+  const Formula& formula = formula_of(settings);
+  // Stands in for the other factors, so that in a good trace the last step has little to correct.
+  std::vector<Term> factors = {{"", 0.25}};
+  const auto reward_after = [&](std::size_t steps) {
+    factors.resize(1);
+    for (std::size_t i = 0; i < measures.size(); ++i) {
+      if (measures[i].prefixes.empty()) continue;
+      const double exponent = settings.exponents.find(formula.terms[i].name)->second;
+      factors.push_back({"", formula.weigh(measures[i].prefixes[steps], exponent)});
+    }
+    return formula.combine(factors);
+  };
+  double before = reward_after(0);
+  for (std::size_t step = 0; step < result.steps.size(); ++step) {
+    const double after = reward_after(step + 1);
     result.steps[step].reward = after - std::exchange(before, after);
   }
 }
 
-// The last step takes whatever belongs to the whole trace.
-void settle(std::optional<double> outcome, const Config& config, Result& result) {
-  result.reward = result.process_reward = process_reward(result.terms, config);
+// The last step takes the outcome and whatever else belongs to the whole trace.
+void add_outcome(std::optional<double> outcome, const RewardSettings& settings, Result& result) {
+  result.reward = result.process_reward;
   if (outcome) {
-    result.reward = *outcome + config.process_weight * std::clamp(result.reward, 0.0, 1.0);
-    for (StepReward& step : result.steps) step.reward *= config.process_weight;
+    result.reward = *outcome + settings.process_weight * std::clamp(result.reward, 0.0, 1.0);
+    for (StepReward& step : result.steps) step.reward *= settings.process_weight;
   }
   if (result.steps.empty()) return;
   result.steps.back().reward = result.reward;
@@ -60,39 +75,50 @@ void settle(std::optional<double> outcome, const Config& config, Result& result)
 
 }  // namespace
 
-Result assess(const Rollout& rollout, const Reading& reading, const Geometry& geometry,
-              const Alignment& alignment, const Config& config) {
-  const std::vector<Step>& steps = reading.trace.steps;
-  std::optional<Conclusion> conclusion = conclusion_of(rollout.trace, steps);
-  if (conclusion && reading.trace.points[conclusion->step] == ReadText::unread) conclusion.reset();
-  Result result;
-  result.alignment_score = alignment.score;
-  result.alignment_coverage = alignment.coverage;
-  for (const Step& step : steps) result.steps.push_back({step.start, step.end, 0});
+Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const RewardSettings& settings) {
+  const ParsedText& trace = embedded.trace.text;
+  const Geometry geometry = measure_geometry(embedded);
+  BestAlignment best = best_alignment(trace, geometry, settings);
+  std::optional<Conclusion> conclusion = conclusion_of(rollout.trace, trace.steps);
+  if (conclusion && trace.point_of[conclusion->step] == ParsedText::unread) conclusion.reset();
+  const std::vector<Relevance> relevance = relevance_of_steps(trace, geometry, settings.thresholds);
 
+  Result result;
+  result.alignment_score = best.alignment.score;
+  result.alignment_coverage = best.alignment.coverage;
+  for (const Step& step : trace.steps) result.steps.push_back({step.start, step.end});
   Evidence& evidence = result.evidence;
-  evidence.empty = steps.empty();
-  evidence.has_gold = !reading.solutions.empty();
-  evidence.alignment_score = alignment.score;
-  evidence.features = needed_features(geometry.diagrams, rollout, config);
-  if (config.formula == Formula::progress && !evidence.empty) {
-    const std::vector<Worth> worth = worth_of_steps(reading, geometry);
-    evidence.guards = guards_of(rollout.trace, steps, geometry, worth, conclusion);
-    if (evidence.has_gold) follow_gold(reading, geometry, worth, conclusion, config, result);
+  evidence.empty = trace.steps.empty();
+  evidence.has_reference = !geometry.references.empty();
+  evidence.alignment_score = best.alignment.score;
+  evidence.features = needed_features(geometry.diagrams, rollout, settings);
+
+  const TermInput input{rollout.trace, trace,   embedded.problem.text, geometry, relevance, conclusion,
+                        evidence,      settings};
+  const std::vector<Measure> measures = measure_terms(input);
+  for (std::size_t i = 0; i < measures.size(); ++i) {
+    evidence.terms.push_back({std::string(formula_of(settings).terms[i].name), measures[i].value});
   }
-  if (rollout.wants_analysis)
-    result.baselines = baselines_of(reading, geometry, conclusion ? conclusion->step : steps.size());
+  std::ranges::move(measure_extra_terms(rollout, settings), std::back_inserter(evidence.terms));
+  result.terms = weigh(evidence.terms, settings);
+  result.process_reward = process_reward(evidence, settings);
+  reward_steps(measures, settings, result);
+  add_outcome(rollout.outcome, settings, result);
 
   for (const std::string_view name : feature_names) {
-    result.features.push_back({name, evidence.features[feature_index(name)].value_or(0)});
+    result.features.push_back({std::string(name), evidence.features[feature_index(name)].value_or(0)});
   }
-  result.terms = weigh(evidence, config);
   result.flags = {{"empty", evidence.empty},
                   {"unfinished", !conclusion},
-                  {"gold_free", !evidence.has_gold},
-                  {"long_steps", reading.trace.long_steps > 0},
-                  {"subsampled", reading.trace.cut || geometry.diagrams.subsampled}};
-  settle(rollout.outcome, config, result);
+                  {"gold_free", !evidence.has_reference},
+                  {"long_steps", trace.long_steps > 0},
+                  {"subsampled", trace.cut || geometry.diagrams.subsampled}};
+  if (rollout.wants_analysis) {
+    result.baselines = baselines_of(embedded, geometry, conclusion ? conclusion->step : trace.steps.size());
+  }
+  if (rollout.wants_details) {
+    result.details = std::make_shared<Details>(describe(embedded, geometry, std::move(best)));
+  }
   return result;
 }
 

@@ -1,14 +1,12 @@
 #pragma once
 
-#include "config/config.h"
 #include "reward/geometry.h"
-#include "reward/reading.h"
+#include "reward/result.h"
 #include "reward/rollout.h"
 
 namespace libreward {
 
-// Gathers a rollout's evidence, weighs it, and shares the reward among the steps.
-Result assess(const Rollout& rollout, const Reading& reading, const Geometry& geometry,
-              const Alignment& alignment, const Config& config);
+// Measures a rollout's terms, weighs them, and shares the reward among the steps.
+Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const RewardSettings& settings);
 
 }  // namespace libreward

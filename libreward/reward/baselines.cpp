@@ -8,11 +8,11 @@ namespace libreward {
 namespace {
 
 // How many of a text's tokens each point stands for.
-std::vector<double> tokens_by_point(const ReadText& text, std::size_t points) {
-  std::vector<double> tokens(points);
-  for (std::size_t i = 0; i < text.points.size(); ++i) {
-    if (text.points[i] != ReadText::unread)
-      tokens[text.points[i]] += static_cast<double>(text.steps[i].tokens.size());
+std::vector<double> tokens_by_point(const ParsedText& text) {
+  std::vector<double> tokens(text.points.size());
+  for (std::size_t i = 0; i < text.steps.size(); ++i) {
+    if (text.point_of[i] != ParsedText::unread)
+      tokens[text.point_of[i]] += static_cast<double>(text.steps[i].tokens.size());
   }
   return tokens;
 }
@@ -26,7 +26,7 @@ double dot(std::span<const double> left, std::span<const float> cosines, std::sp
   return sum;
 }
 
-std::size_t answer_step_of(const ReadText& solution) {
+std::size_t answer_step_of(const ParsedText& solution) {
   std::size_t step = solution.steps.size();
   while (step > 0 && solution.steps[step - 1].text.find("boxed") == std::string::npos) --step;
   return step > 0 ? step - 1 : solution.steps.size() - 1;
@@ -34,23 +34,24 @@ std::size_t answer_step_of(const ReadText& solution) {
 
 }  // namespace
 
-Baselines baselines_of(const Reading& reading, const Geometry& geometry, std::size_t answer_step) {
+Baselines baselines_of(const EmbeddedRollout& embedded, const Geometry& geometry, std::size_t answer_step) {
   Baselines best;
-  if (geometry.trace_points == 0) return best;
-  const std::vector<double> trace = tokens_by_point(reading.trace, geometry.trace_points);
-  const double trace_square = dot(trace, geometry.among_trace, trace);
-  const std::uint32_t answer = reading.trace.points[std::min(answer_step, reading.trace.points.size() - 1)];
+  const ParsedText& text = embedded.trace.text;
+  if (text.points.empty()) return best;
+  const std::vector<double> trace = tokens_by_point(text);
+  const double trace_square = dot(trace, geometry.among_trace.values, trace);
+  const std::uint32_t answer = text.point_of[std::min(answer_step, text.steps.size() - 1)];
   const auto raise = [](double& value, double candidate) { value = std::max(value, candidate); };
-  for (const ReadText& solution : reading.solutions) {
-    const std::vector<double> gold = tokens_by_point(solution, geometry.gold_points);
-    raise(best.cosine, dot(trace, geometry.to_gold, gold) /
-                           std::sqrt(trace_square * dot(gold, geometry.among_gold, gold)));
+  for (const Reference& reference : geometry.references) {
+    const std::vector<double> gold = tokens_by_point(reference.text);
+    const double gold_square = dot(gold, self_similarities(reference.vectors, embedded.width), gold);
+    raise(best.cosine, dot(trace, reference.from_trace.values, gold) / std::sqrt(trace_square * gold_square));
 
-    std::vector<float> for_trace(geometry.trace_points);
-    std::vector<float> for_gold(solution.points.size());
+    std::vector<float> for_trace(text.points.size());
+    std::vector<float> for_gold(reference.text.steps.size());
     for (std::size_t i = 0; i < for_trace.size(); ++i) {
       for (std::size_t j = 0; j < for_gold.size(); ++j) {
-        const float cosine = geometry.to_gold_from(i)[solution.points[j]];
+        const float cosine = reference.from_trace[i][reference.text.point_of[j]];
         for_trace[i] = std::max(for_trace[i], cosine);
         for_gold[j] = std::max(for_gold[j], cosine);
       }
@@ -60,8 +61,9 @@ Baselines baselines_of(const Reading& reading, const Geometry& geometry, std::si
     };
     raise(best.trace_steps_matched, mean(for_trace));
     raise(best.gold_steps_matched, mean(for_gold));
-    if (answer != ReadText::unread) {
-      raise(best.answer_step, geometry.to_gold_from(answer)[solution.points[answer_step_of(solution)]]);
+    if (answer != ParsedText::unread) {
+      raise(best.answer_step,
+            reference.from_trace[answer][reference.text.point_of[answer_step_of(reference.text)]]);
     }
   }
   return best;

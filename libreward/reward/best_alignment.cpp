@@ -4,44 +4,35 @@
 #include <numeric>
 
 namespace libreward {
-namespace {
 
-// A row for each of `points` and a column for each step of the solution.
-std::vector<float> table_of(std::span<const std::uint32_t> points, const ReadText& solution,
-                            const Geometry& geometry) {
-  const std::vector<std::uint32_t>& gold = solution.points;
-  std::vector<float> table(points.size() * gold.size());
+std::vector<float> similarity_table(std::span<const std::uint32_t> points, const Reference& reference) {
+  const std::vector<std::uint32_t>& columns = reference.text.point_of;
+  std::vector<float> table(points.size() * columns.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (points[i] == ReadText::unread) continue;
-    const std::span<const float> row = geometry.to_gold_from(points[i]);
-    for (std::size_t j = 0; j < gold.size(); ++j) table[i * gold.size() + j] = row[gold[j]];
+    if (points[i] == ParsedText::unread) continue;
+    const std::span<const float> row = reference.from_trace[points[i]];
+    for (std::size_t j = 0; j < columns.size(); ++j) table[i * columns.size() + j] = row[columns[j]];
   }
   return table;
 }
 
-}  // namespace
-
-BestAlignment best_alignment(const Reading& reading, const Geometry& geometry, const Config& config) {
+BestAlignment best_alignment(const ParsedText& trace, const Geometry& geometry,
+                             const RewardSettings& settings) {
   // Repeated steps share a row, and so do all unread ones, or a policy that loops could cost a gigabyte.
-  std::vector<std::uint32_t> points(reading.trace_points + 1, ReadText::unread);
+  std::vector<std::uint32_t> points(trace.points.size() + 1, ParsedText::unread);
   std::iota(points.begin(), points.end() - 1, 0);
-  std::vector<std::uint32_t> rows = reading.trace.points;
-  std::ranges::replace(rows, ReadText::unread, reading.trace_points);
+  std::vector<std::uint32_t> rows = trace.point_of;
+  std::ranges::replace(rows, ParsedText::unread, trace.points.size());
 
   BestAlignment best;
-  for (std::size_t solution = 0; solution < reading.solutions.size(); ++solution) {
-    const std::vector<float> table = table_of(points, reading.solutions[solution], geometry);
-    const std::size_t gold_steps = reading.solutions[solution].points.size();
+  for (std::size_t index = 0; index < geometry.references.size(); ++index) {
+    const std::vector<float> table = similarity_table(points, geometry.references[index]);
+    const std::size_t gold_steps = geometry.references[index].text.steps.size();
     Alignment alignment = align({table.data(), rows.size(), gold_steps, gold_steps, rows.data()},
-                                config.alignment_mode, config.alignment_gap);
-    if (solution == 0 || alignment.score > best.alignment.score) best = {solution, std::move(alignment), {}};
+                                settings.alignment_mode, settings.alignment_gap);
+    if (index == 0 || alignment.score > best.alignment.score) best = {index, std::move(alignment)};
   }
   return best;
-}
-
-void tabulate_similarities(const Reading& reading, const Geometry& geometry, BestAlignment& best) {
-  if (reading.solutions.empty()) return;
-  best.similarities = table_of(reading.trace.points, reading.solutions[best.solution], geometry);
 }
 
 }  // namespace libreward

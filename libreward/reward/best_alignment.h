@@ -5,20 +5,20 @@
 
 #include "alignment/alignment.h"
 #include "reward/geometry.h"
-#include "reward/reading.h"
 
 namespace libreward {
 
-// A rollout's alignment with the one of Reading::solutions that suits it best.
+// A trace's alignment with the one of Geometry::references that suits it best.
 struct BestAlignment {
-  std::size_t solution = 0;
+  std::size_t reference = 0;
   Alignment alignment;
-  std::vector<float> similarities;  // Empty until tabulated.
 };
 
-BestAlignment best_alignment(const Reading& reading, const Geometry& geometry, const Config& config);
+BestAlignment best_alignment(const ParsedText& trace, const Geometry& geometry,
+                             const RewardSettings& settings);
 
-// Gives `best` a row for each step of the trace; zeros for an unread one.
-void tabulate_similarities(const Reading& reading, const Geometry& geometry, BestAlignment& best);
+// A row for each of the trace's `points`, zeros for an unread one, and a column for each step of the
+// reference.
+std::vector<float> similarity_table(std::span<const std::uint32_t> points, const Reference& reference);
 
 }  // namespace libreward

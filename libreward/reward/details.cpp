@@ -3,31 +3,27 @@
 #include <algorithm>
 #include <iterator>
 
-#include "encoder/similarity.h"
-
 namespace libreward {
 namespace {
 
-Walk walk_of(const Reading& reading, std::span<const StepVector> vectors, std::size_t width) {
-  std::vector<const float*> points(reading.trace_points);
-  std::ranges::transform(vectors.first(points.size()), points.begin(), &StepVector::get);
+Walk walk_of(const EmbeddedText& trace, std::size_t width) {
   std::vector<std::uint32_t> steps;
-  std::ranges::remove_copy(reading.trace.points, std::back_inserter(steps), ReadText::unread);
-  return cluster_steps(self_similarities(points, width), points.size(), steps);
+  std::ranges::remove_copy(trace.text.point_of, std::back_inserter(steps), ParsedText::unread);
+  return cluster_steps(self_similarities(trace.vectors, width), trace.vectors.size(), steps);
 }
 
 }  // namespace
 
-Details describe(const Reading& reading, std::span<const StepVector> vectors, std::size_t width,
-                 const Geometry& geometry, BestAlignment best) {
-  Details details{.topology = all_features(geometry.diagrams),
-                  .graph = graph_features(walk_of(reading, vectors, width)),
-                  .diagrams = geometry.diagrams,
-                  .gold_steps = {},
-                  .similarities = std::move(best.similarities),
-                  .alignment = std::move(best.alignment)};
-  if (!reading.solutions.empty()) {
-    for (const Step& step : reading.solutions[best.solution].steps) details.gold_steps.push_back(step.text);
+Details describe(const EmbeddedRollout& embedded, const Geometry& geometry, BestAlignment best) {
+  Details details;
+  details.topology = all_features(geometry.diagrams);
+  details.graph = graph_features(walk_of(embedded.trace, embedded.width));
+  details.diagrams = geometry.diagrams;
+  details.alignment = std::move(best.alignment);
+  if (!geometry.references.empty()) {
+    const Reference& reference = geometry.references[best.reference];
+    details.similarities = similarity_table(embedded.trace.text.point_of, reference);
+    for (const Step& step : reference.text.steps) details.gold_steps.push_back(step.text);
   }
   return details;
 }

@@ -7,7 +7,6 @@
 
 #include "graph/features.h"
 #include "reward/best_alignment.h"
-#include "reward/rollout.h"
 #include "topology/features.h"
 
 namespace libreward {
@@ -17,7 +16,7 @@ struct Details {
   AllFeatures topology;
   GraphFeatures graph{};
   Diagrams diagrams;
-  std::vector<std::string> gold_steps;  // Of the best solution.
+  std::vector<std::string> gold_steps;  // Of the best reference.
   std::vector<float> similarities;  // A row for each step of the trace, a column for each of `gold_steps`.
   Alignment alignment;
 
@@ -26,8 +25,6 @@ struct Details {
   }
 };
 
-// `vectors` are those of Reading::points.
-Details describe(const Reading& reading, std::span<const StepVector> vectors, std::size_t width,
-                 const Geometry& geometry, BestAlignment best);
+Details describe(const EmbeddedRollout& embedded, const Geometry& geometry, BestAlignment best);
 
 }  // namespace libreward

@@ -1,28 +1,48 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "config/config.h"
 #include "reward/rollout.h"
+#include "reward/term.h"
 
 // Weighs evidence into a reward, as docs/reward.md defines it.
 namespace libreward {
 
-// For each of the config's clusters, the mean of its standardised members.
-std::vector<double> cluster_values(const AllFeatures& features, const Config& config);
+struct GoldTexts {
+  std::string_view problem;
+  std::vector<std::string> solutions;
+};
 
-// Factors, or with the paper's formula summands.
-std::vector<Term> weigh(const Evidence& evidence, const Config& config);
+// All in which the default reward and the paper's recipe differ.
+struct Formula {
+  std::string_view name;
+  std::span<const TermDefinition> terms;
+  GoldTexts (*gold_texts)(const Rollout& rollout);
+  bool reads_siblings;
+  // What an undefined feature counts as; nothing for its mean.
+  std::optional<double> undefined_feature;
+  double max_deviations;  // How far a standardised feature may lie from 0.
+  double neutral;         // What a term measures when it has nothing to go by.
+  double (*weigh)(double measured, double exponent);
+  double (*combine)(std::span<const Term> weighed);
+};
 
-// Before any outcome.
-double process_reward(std::span<const Term> terms, const Config& config);
+std::span<const Formula> formulas();
 
-inline double process_reward(const Evidence& evidence, const Config& config) {
-  return process_reward(weigh(evidence, config), config);
+inline const Formula& formula_of(const RewardSettings& settings) {
+  return formulas()[static_cast<std::size_t>(settings.formula)];
 }
 
-// What a prefix is worth before its ending and its guards are known.
-double prefix_credit(double progress, double values, const Config& config);
+// Of any formula.
+bool is_built_in_term(std::string_view name);
+
+// Each term with its exponent applied.
+std::vector<Term> weigh(std::span<const Term> measured, const RewardSettings& settings);
+
+// Before any outcome. An empty trace gets 0.
+double process_reward(const Evidence& evidence, const RewardSettings& settings);
 
 }  // namespace libreward

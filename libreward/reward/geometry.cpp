@@ -2,30 +2,38 @@
 
 #include <algorithm>
 
-#include "encoder/similarity.h"
-
 namespace libreward {
 
-Geometry measure_geometry(std::span<const StepVector> vectors, std::size_t trace_points, std::size_t width) {
-  std::vector<const float*> all(vectors.size());
-  std::ranges::transform(vectors, all.begin(), &StepVector::get);
-  const UnitVectors trace = std::span(all).first(trace_points);
-  const UnitVectors gold = std::span(all).subspan(trace_points);
+float Cosines::best(std::size_t row) const {
+  float highest = 0;
+  for (const float cosine : (*this)[row]) highest = std::max(highest, cosine);
+  return highest;
+}
 
-  std::vector<float> matrix = self_similarities(trace, width);
+Cosines cosines_between(const EmbeddedText& rows, const EmbeddedText& columns, std::size_t width) {
+  return {similarities(rows.vectors, columns.vectors, width), columns.vectors.size()};
+}
+
+Geometry measure_geometry(const EmbeddedRollout& rollout) {
+  const std::size_t points = rollout.trace.vectors.size();
+  Geometry geometry;
+  geometry.among_trace = {self_similarities(rollout.trace.vectors, rollout.width), points};
   // The matrix serves as the distances for a while, as it may be 64 MB.
   const auto complement = [&] {
-    for (float& value : matrix) value = 1 - value;
+    for (float& value : geometry.among_trace.values) value = 1 - value;
   };
   complement();
-  Diagrams diagrams = rips_persistence(matrix, trace_points);
+  geometry.diagrams = rips_persistence(geometry.among_trace.values, points);
   complement();
-  return {.trace_points = trace_points,
-          .gold_points = gold.size(),
-          .among_trace = std::move(matrix),
-          .to_gold = similarities(trace, gold, width),
-          .among_gold = self_similarities(gold, width),
-          .diagrams = std::move(diagrams)};
+  geometry.to_problem = cosines_between(rollout.trace, rollout.problem, rollout.width);
+  for (const std::vector<EmbeddedText>* texts : {&rollout.solutions, &rollout.siblings}) {
+    for (const EmbeddedText& text : *texts) {
+      geometry.references.push_back({text.text, text.vectors, texts == &rollout.siblings,
+                                     cosines_between(rollout.trace, text, rollout.width),
+                                     cosines_between(text, rollout.problem, rollout.width)});
+    }
+  }
+  return geometry;
 }
 
 }  // namespace libreward

@@ -3,30 +3,58 @@
 #include <span>
 #include <vector>
 
-#include "embedding/memory_cache.h"
+#include "encoder/similarity.h"
+#include "reward/parsed_text.h"
 #include "topology/persistence.h"
 
 namespace libreward {
 
-// All that the reward needs from a rollout's vectors. Gold's points are those of the problem and solutions.
-struct Geometry {
-  std::size_t trace_points = 0;
-  std::size_t gold_points = 0;
-  std::vector<float> among_trace, to_gold, among_gold;  // Cosines, row by row.
-  Diagrams diagrams;
-
-  std::span<const float> among_trace_from(std::size_t point) const {
-    return std::span(among_trace).subspan(point * trace_points, trace_points);
-  }
-  std::span<const float> to_gold_from(std::size_t point) const {
-    return std::span(to_gold).subspan(point * gold_points, gold_points);
-  }
-  std::span<const float> among_gold_from(std::size_t point) const {
-    return std::span(among_gold).subspan(point * gold_points, gold_points);
-  }
+// A parsed text with a unit vector for each of its points.
+struct EmbeddedText {
+  const ParsedText& text;
+  UnitVectors vectors;
 };
 
-// `vectors` are those of Reading::points.
-Geometry measure_geometry(std::span<const StepVector> vectors, std::size_t trace_points, std::size_t width);
+// A rollout's texts, as the encoder has seen them.
+struct EmbeddedRollout {
+  std::size_t width = 0;
+  EmbeddedText trace;
+  EmbeddedText problem;
+  std::vector<EmbeddedText> solutions;
+  std::vector<EmbeddedText> siblings;  // The right ones that serve as references.
+};
+
+// Cosines between the points of two texts.
+struct Cosines {
+  std::vector<float> values;
+  std::size_t columns = 0;
+
+  std::span<const float> operator[](std::size_t row) const {
+    return std::span(values).subspan(row * columns, columns);
+  }
+  // 0 if there are no columns, or none is above it.
+  float best(std::size_t row) const;
+};
+
+Cosines cosines_between(const EmbeddedText& rows, const EmbeddedText& columns, std::size_t width);
+
+// A solution or a right sibling, set beside the trace.
+struct Reference {
+  const ParsedText& text;
+  UnitVectors vectors;
+  bool is_sibling = false;
+  Cosines from_trace;  // A row for each point of the trace.
+  Cosines to_problem;  // A row for each of its own points.
+};
+
+// All that the reward needs from a rollout's vectors.
+struct Geometry {
+  Cosines among_trace;
+  Cosines to_problem;
+  std::vector<Reference> references;  // The solutions, then the siblings.
+  Diagrams diagrams;
+};
+
+Geometry measure_geometry(const EmbeddedRollout& rollout);
 
 }  // namespace libreward

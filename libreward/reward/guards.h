@@ -4,11 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "reward/evidence.h"
-#include "reward/worth.h"
+#include "reward/relevance.h"
 
-// The factors that make padding, repeating and scrambling cost. They are not fitted: honest rollouts do
-// little of any, so data would give them no weight.
+// What the guards among the terms share.
 namespace libreward {
 
 // Where a text states its final answer.
@@ -19,8 +17,8 @@ struct Conclusion {
 
 std::optional<Conclusion> conclusion_of(std::string_view text, std::span<const Step> steps);
 
-// The trace must have a step.
-Guards guards_of(std::string_view trace, std::span<const Step> steps, const Geometry& geometry,
-                 std::span<const Worth> worth, std::optional<Conclusion> conclusion);
+double tokens_of(const Step& step);
+double all_tokens(std::span<const Step> steps);
+double useful_tokens(std::span<const Step> steps, std::span<const Relevance> relevance);
 
 }  // namespace libreward

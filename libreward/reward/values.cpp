@@ -32,7 +32,7 @@ void append_derived(const Step& step, const ValueSet& given, std::vector<double>
   }
 }
 
-std::vector<double> derived(const ReadText& text, const ValueSet& given) {
+std::vector<double> derived(const ParsedText& text, const ValueSet& given) {
   std::vector<double> values;
   for (const Step& step : text.steps) append_derived(step, given, values);
   return values;
@@ -62,9 +62,9 @@ double weighted_credit(std::span<const double> latest_values, double decay, cons
 
 class GoldValues {
  public:
-  GoldValues(std::span<const ReadText> solutions, const ValueSet& given) {
-    for (const ReadText& solution : solutions) {
-      const std::vector<double> values = derived(solution, given);
+  GoldValues(std::span<const Reference> references, const ValueSet& given) {
+    for (const Reference& reference : references) {
+      const std::vector<double> values = derived(reference.text, given);
       for (const double value : values) standing_.try_emplace(value);
       for (double lateness = 1; const double value : latest_.emplace_back(latest(values))) {
         standing_[value].lateness = std::max(standing_[value].lateness, lateness);
@@ -108,10 +108,11 @@ class GoldValues {
 
 }  // namespace
 
-ValueMatch match_values(const Reading& reading, std::span<const Worth> worth, std::size_t steps_to_answer) {
-  const std::vector<double> stated = derived(reading.problem, {});
+ValueMatch match_values(const TermInput& input) {
+  const std::size_t steps_to_answer = input.conclusion ? input.conclusion->step + 1 : input.relevance.size();
+  const std::vector<double> stated = derived(input.problem, {});
   const ValueSet given(stated.begin(), stated.end());
-  GoldValues gold(reading.solutions, given);
+  GoldValues gold(input.geometry.references, given);
 
   ValueMatch match{.reached = {0}};
   std::vector<double> values;
@@ -120,12 +121,12 @@ ValueMatch match_values(const Reading& reading, std::span<const Worth> worth, st
   // A head start, so that the first stray number costs little.
   double rarity_in_gold = 4;
   double rarity_in_all = 4;
-  for (std::size_t step = 0; step < worth.size(); ++step) {
+  for (std::size_t step = 0; step < input.relevance.size(); ++step) {
     const std::size_t earlier = values.size();
-    if (worth[step].first) append_derived(reading.trace.steps[step], given, values);
+    if (input.trace.is_first(step)) append_derived(input.trace.steps[step], given, values);
     if (step < steps_to_answer) values_to_answer = values.size();
     for (const double value : std::span(values).subspan(earlier)) {
-      gold.reach(value, worth[step].on_topic);
+      gold.reach(value, input.relevance[step].on_topic);
       if (!seen.insert(value).second) continue;
       rarity_in_all += rarity(value);
       rarity_in_gold += gold.contains(value) ? rarity(value) : 0;

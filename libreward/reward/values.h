@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "reward/worth.h"
+#include "reward/term.h"
 
 namespace libreward {
 
@@ -15,7 +15,6 @@ struct ValueMatch {
   double ending = 0;  // Whether the trace ends on those that gold ends on.
 };
 
-// The trace ends after its first `steps_to_answer` steps.
-ValueMatch match_values(const Reading& reading, std::span<const Worth> worth, std::size_t steps_to_answer);
+ValueMatch match_values(const TermInput& input);
 
 }  // namespace libreward

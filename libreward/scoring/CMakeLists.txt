@@ -1,1 +1,3 @@
-libreward_stage(scoring SOURCES scorer.cpp USES reward_config reward_embedding reward_reward reward_text)
+libreward_stage(scoring
+  SOURCES call.cpp gold_cache.cpp grouping.cpp job.cpp scorer.cpp siblings.cpp
+  USES reward_config reward_embedding reward_reward reward_text)

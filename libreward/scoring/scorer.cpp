@@ -3,13 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <deque>
 
 #include "base/error.h"
-#include "reward/assessment.h"
-#include "reward/details.h"
+#include "scoring/call.h"
+#include "scoring/gold_cache.h"
+#include "scoring/grouping.h"
+#include "scoring/siblings.h"
 
 namespace libreward {
 namespace {
@@ -21,128 +20,9 @@ constexpr std::size_t read_ahead_bytes = std::size_t{64} << 20;
 // Weights may be padded, or have rows for added tokens that vocab.txt does not list.
 constexpr std::size_t max_spare_words = 64;
 
-struct Job;
-
-// One call of `score`: puts results back in order and holds the reader back.
-class Call {
- public:
-  Call(const Scorer::Sink& sink, const Scorer::StopRequested& stop_requested)
-      : sink_(sink), stop_requested_(stop_requested) {}
-
-  void add(std::shared_ptr<Job> job);
-  void drop_last();
-  void complete(Job& job) noexcept;
-  // Until no more than `bytes` are unfinished. Throws the first failure in input order.
-  void wait(std::size_t bytes);
-  // After this, the sink is never called.
-  void close();
-  bool closed() const { return closed_; }
-
- private:
-  const Scorer::Sink& sink_;
-  const Scorer::StopRequested& stop_requested_;
-  std::chrono::steady_clock::time_point next_poll_;
-  std::mutex mutex_;
-  std::condition_variable progress_;
-  std::deque<std::shared_ptr<Job>> jobs_;
-  std::size_t bytes_ = 0;
-  std::exception_ptr failure_;
-  std::atomic<bool> closed_ = false;
-};
-
-struct Job final : EmbeddingRequest, std::enable_shared_from_this<Job> {
-  Job(std::shared_ptr<Call> in_call, Workers& on_workers, const Config& with_config, std::size_t of_width)
-      : call(std::move(in_call)), workers(on_workers), config(with_config), width(of_width) {}
-
-  bool abandoned() const override { return call->closed(); }
-
-  void embedded(std::exception_ptr embedding_failure) noexcept override {
-    failure = embedding_failure;
-    try {
-      workers.post([self = shared_from_this()] { self->finish(); });
-    } catch (...) {
-      failure = std::current_exception();
-      call->complete(*this);
-    }
-  }
-
-  void finish() noexcept {
-    try {
-      if (!failure && !abandoned()) {
-        const Geometry geometry = measure_geometry(vectors, reading.trace_points, width);
-        BestAlignment best = best_alignment(reading, geometry, config);
-        result = assess(rollout, reading, geometry, best.alignment, config);
-        if (rollout.wants_details) {
-          tabulate_similarities(reading, geometry, best);
-          result.details =
-              std::make_shared<Details>(describe(reading, vectors, width, geometry, std::move(best)));
-        }
-      }
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    call->complete(*this);
-  }
-
-  std::shared_ptr<Call> call;
-  Workers& workers;
-  const Config& config;
-  std::size_t width;
-  Rollout rollout;
-  Reading reading;
-  std::size_t bytes = 0;
-  Result result;
-  std::exception_ptr failure;
-  bool done = false;
-};
-
-void Call::add(std::shared_ptr<Job> job) {
-  const std::scoped_lock lock(mutex_);
-  jobs_.push_back(std::move(job));
-  bytes_ += jobs_.back()->bytes;
-}
-
-void Call::drop_last() {
-  const std::scoped_lock lock(mutex_);
-  bytes_ -= jobs_.back()->bytes;
-  jobs_.pop_back();
-}
-
-void Call::complete(Job& job) noexcept {
-  const std::scoped_lock lock(mutex_);
-  job.done = true;
-  while (!closed_ && !failure_ && !jobs_.empty() && jobs_.front()->done) {
-    Job& next = *jobs_.front();
-    try {
-      if (next.failure) std::rethrow_exception(next.failure);
-      sink_(next.rollout, std::move(next.result));
-    } catch (...) {
-      failure_ = std::current_exception();
-    }
-    bytes_ -= next.bytes;
-    jobs_.pop_front();
-    progress_.notify_one();
-  }
-}
-
-void Call::wait(std::size_t bytes) {
-  for (;;) {
-    if (const auto now = std::chrono::steady_clock::now(); now >= next_poll_) {
-      const bool first = next_poll_ == decltype(next_poll_){};
-      next_poll_ = now + std::chrono::milliseconds(100);
-      if (!first && stop_requested_ && stop_requested_()) throw Error(ErrorKind::cancelled, "cancelled");
-    }
-    std::unique_lock lock(mutex_);
-    if (!progress_.wait_until(lock, next_poll_, [&] { return failure_ || bytes_ <= bytes; })) continue;
-    if (failure_) std::rethrow_exception(failure_);
-    return;
-  }
-}
-
-void Call::close() {
-  const std::scoped_lock lock(mutex_);
-  closed_ = true;
-  jobs_.clear();
+void check_trace_size(const Rollout& rollout) {
+  if (rollout.trace.size() <= max_text_bytes) return;
+  throw Error(ErrorKind::argument, "a trace is longer than " + std::to_string(max_text_bytes >> 20) + " MiB");
 }
 
 EncoderOptions encoder_options(const Config& config, const std::string& device_name) {
@@ -182,24 +62,29 @@ struct Scorer::State {
     }
   }
 
-  // False at the end of the input.
-  bool start_next(const Source& source, const std::shared_ptr<Call>& call) {
-    std::optional<Rollout> rollout = source();
-    if (!rollout) return false;
-    const Config& settings = rollout->settings ? *rollout->settings : config;
-    const auto job = std::make_shared<Job>(call, workers, settings, embedder.info().width);
-    job->rollout = std::move(*rollout);
-    job->reading = read_rollout(job->rollout, settings, tokenizer, model.max_tokens);
-    job->bytes = sizeof(Job) + bytes_held(job->rollout, job->reading, job->width);
-    job->steps = std::move(job->reading.points);
-    call->add(job);
-    try {
-      embedder.submit(job);
-    } catch (...) {
-      call->drop_last();
-      throw;
+  void start(Grouping::Members members, const std::shared_ptr<Call>& call) {
+    // The rollouts move into their jobs, and a job may be gone before the next one starts.
+    const std::shared_ptr<const RewardSettings> own_settings = members.front().settings;
+    const TextParser parse{own_settings ? *own_settings : config, tokenizer, model.max_tokens};
+    for (const Rollout& member : members) check_trace_size(member);
+    const Siblings siblings = members.size() > 1 ? Siblings(members, parse) : Siblings();
+    for (Rollout& member : members) {
+      ParsedRollout parsed{{}, siblings.parsed(member.trace), gold_cache.prepared(member, parse), {}};
+      if (!parsed.trace) parsed.trace = std::make_shared<const ParsedText>(parse(member.trace));
+      parsed.siblings = siblings.references_for(*parsed.trace);
+      parsed.rollout = std::move(member);
+      parsed.rollout.settings = own_settings;
+      const auto job =
+          std::make_shared<Job>(std::move(parsed), parse.settings, embedder.info().width, call, workers);
+      call->add(job);
+      try {
+        embedder.submit(job);
+      } catch (...) {
+        call->drop_last();
+        throw;
+      }
+      call->wait(read_ahead_bytes);
     }
-    return true;
   }
 
   const pid_t process = getpid();
@@ -207,6 +92,7 @@ struct Scorer::State {
   EncoderOptions encoder;
   ModelFiles model;
   WordPiece tokenizer;
+  GoldCache gold_cache;
   Workers workers;
   Embedder embedder;
   ScorerInfo info;
@@ -226,16 +112,19 @@ void Scorer::score(const Source& source, const Sink& sink, const StopRequested& 
                 "this scorer was made before a fork, and its threads did not survive it: "
                 "make a new one in this process");
   }
-  const auto call = std::make_shared<Call>(sink, stop_requested);
+  Grouping grouping(source, sink, state_->config);
+  const auto call = std::make_shared<Call>(std::bind_front(&Grouping::deliver, &grouping), stop_requested);
   const std::unique_ptr<Call, decltype([](Call* open) { open->close(); })> closes_on_exit(call.get());
-  for (bool more = true; more;) {
-    call->wait(read_ahead_bytes);
-    try {
-      more = state_->start_next(source, call);
-    } catch (...) {
-      call->wait(0);
-      throw;
+  try {
+    for (Grouping::Members members; !(members = grouping.next([&] { call->poll(); })).empty();) {
+      state_->start(std::move(members), call);
     }
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::cancelled) call->wait(0);
+    throw;
+  } catch (...) {
+    call->wait(0);
+    throw;
   }
   call->wait(0);
 }

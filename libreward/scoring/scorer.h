@@ -6,6 +6,7 @@
 #include <string>
 
 #include "config/config.h"
+#include "reward/result.h"
 #include "reward/rollout.h"
 
 namespace libreward {
@@ -37,8 +38,9 @@ class Scorer {
   Scorer(Config config, const ScorerOptions& options);
   ~Scorer();
 
-  // Reads ahead by a bounded amount, so memory is flat in the number of rollouts. If `source` throws, the
-  // rollouts before it still reach `sink`, and then the exception goes on to the caller.
+  // Reads ahead by a bounded amount, so memory is flat in the number of rollouts, except that
+  // all from the first with a `group` on are held as text. If `source` throws, the rollouts before it and
+  // before any group still reach `sink`, and then the exception goes on to the caller.
   void score(const Source& source, const Sink& sink, const StopRequested& stop_requested = {}) const;
 
   const Config& config() const;

@@ -94,6 +94,7 @@ def terms(model, rollout, config):
             (mass[: answer_step + 1].sum() - mass[steps.index(steps[answer_step])] + 0.5) / 40, 1
         )
         ** 2,
-        "flow": flow(vectors[first] @ vectors[first].T, useful[first]) * layout,
+        "flow": flow(vectors[first] @ vectors[first].T, useful[first]),
+        "layout": layout,
         "finish": 0.3 + 0.7 * lead_in * (tokens[: answer_step + 1].sum() + 0.1) / (tokens.sum() + 0.1),
     }

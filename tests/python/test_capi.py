@@ -37,6 +37,10 @@ EXPORTS = """
 """
 
 
+class Value(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("value", c_double))
+
+
 class Rollout(ctypes.Structure):
     _fields_ = (
         ("struct_size", c_size_t),
@@ -45,11 +49,11 @@ class Rollout(ctypes.Structure):
         ("solutions", POINTER(Text)),
         ("solution_count", c_size_t),
         ("outcome", c_int64),
+        ("group", Text),
+        ("answer", Text),
+        ("extra_terms", POINTER(Value)),
+        ("extra_term_count", c_size_t),
     )
-
-
-class Value(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("value", c_double))
 
 
 class Step(ctypes.Structure):
@@ -71,6 +75,10 @@ class Result(ctypes.Structure):
         ("steps", POINTER(Step)),
         ("step_count", c_size_t),
         ("details", c_void_p),
+        ("process_reward", c_double),
+        ("advantage", c_double),
+        ("step_advantages", POINTER(c_double)),
+        ("likely_error", POINTER(Step)),
     )
 
 

@@ -53,7 +53,8 @@ class Batch {
       if (random() % 2 == 0) trace += "So \\boxed{7}.";
       gold_[i] = text(solution);
       const auto outcome = static_cast<std::int64_t>(random() % 3) - 1;
-      rollouts_[i] = {sizeof(reward_rollout), text(trace), text("Find it."), &gold_[i], 1, outcome};
+      rollouts_[i] = {
+          sizeof(reward_rollout), text(trace), text("Find it."), &gold_[i], 1, outcome, {}, {}, {}, 0};
     }
   }
   Batch(const Batch&) = delete;

@@ -103,6 +103,11 @@ REWARD_API const char* reward_scorer_precision(const reward_scorer* scorer);
 
 enum { REWARD_OUTCOME_WRONG = -1, REWARD_OUTCOME_UNKNOWN = 0, REWARD_OUTCOME_RIGHT = 1 };
 
+typedef struct reward_value {
+  const char* name;
+  double value;
+} reward_value;
+
 /* Texts are UTF-8: up to 16 MiB for the trace, and 4 MiB for the problem and solutions together. Bytes that
  * are not valid UTF-8 are no error. */
 typedef struct reward_rollout {
@@ -112,12 +117,14 @@ typedef struct reward_rollout {
   const reward_text* solutions; /* Gold texts; may be null when there are none. */
   size_t solution_count;
   int64_t outcome; /* The verdict of the caller's own verifier: a REWARD_OUTCOME_ value. */
+  /* Rollouts of one call that share a `group` are siblings, and the right ones are references for the others.
+   * Empty for none. */
+  reward_text group;
+  /* The gold answer. Where `outcome` is unknown it tells which siblings are right; it is never paid for. */
+  reward_text answer;
+  const reward_value* extra_terms; /* The caller's own scores, from 0 up; NaN for "no opinion". */
+  size_t extra_term_count;
 } reward_rollout;
-
-typedef struct reward_value {
-  const char* name;
-  double value;
-} reward_value;
 
 /* Bytes [start, end) of the trace, and their share of the reward. */
 typedef struct reward_step {
@@ -155,7 +162,7 @@ typedef struct reward_details {
 } reward_details;
 
 /* Made by the library, which sets `struct_size`; all that it points to lives as long as it does. Every number
- * is finite. Under one config, all results list the same names in the same order. */
+ * is finite. Under one config, rollouts with the same `extra_terms` get the same names in the same order. */
 typedef struct reward_result {
   size_t struct_size;
   double reward;
@@ -170,6 +177,12 @@ typedef struct reward_result {
   const reward_step* steps;
   size_t step_count;
   const reward_details* details; /* Null unless the call asked for them. */
+  double process_reward;         /* The reward before any outcome is mixed in. */
+  double advantage;              /* The reward less the mean of its group; 0 without a group. */
+  /* For each step, the whole advantage for its tokens, outcome included. Null without a group or steps. */
+  const double* step_advantages;
+  /* The one of `steps` most likely to be the first wrong one, if the rollout is wrong or a check failed. */
+  const reward_step* likely_error;
 } reward_result;
 
 /* Accepts null. */
@@ -196,7 +209,7 @@ REWARD_API reward_status reward_scorer_score(const reward_scorer* scorer, const 
                                              const reward_call_options* options, reward_result** result);
 
 /* Fills `results[0]` to `results[count - 1]`, each of which the caller owns. Faster than `count` single
- * calls, with the same results. */
+ * calls, with the same results unless rollouts share a `group`. */
 REWARD_API reward_status reward_scorer_score_batch(const reward_scorer* scorer,
                                                    const reward_rollout* rollouts, size_t count,
                                                    const reward_call_options* options,

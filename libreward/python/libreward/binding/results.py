@@ -8,16 +8,26 @@ class Alignment(TypedDict):
     coverage: float
 
 
-class StepReward(TypedDict):
-    """The share of the reward that goes to `trace[start:end]`."""
+class Span(TypedDict):
+    """`trace[start:end]`."""
 
     start: int
     end: int
+
+
+class _InGroup(TypedDict, total=False):
+    advantage: float
+
+
+class StepReward(Span, _InGroup):
+    """The share of the reward that goes to a step, and in a group the whole advantage for its tokens."""
+
     reward: float
 
 
-class _OnRequest(TypedDict, total=False):
+class _OnRequest(_InGroup, total=False):
     step_rewards: list[StepReward]
+    likely_error: Span | None
     details: dict[str, Any]
 
 
