@@ -7,6 +7,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <thread>
 #include <vector>
@@ -43,6 +44,11 @@ std::size_t usable_cores() {
   std::size_t period = 0;
   if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
     cores = std::min(cores, (quota + period - 1) / period);
+  }
+  // Ray sets it to a worker's share of the CPUs, and torchrun and Slurm scripts set it too.
+  if (const char* const limit = std::getenv("OMP_NUM_THREADS")) {
+    if (const std::size_t threads = std::strtoul(limit, nullptr, 10); threads > 0)
+      cores = std::min(cores, threads);
   }
   return std::max<std::size_t>(cores, 1);
 }

@@ -7,7 +7,7 @@
 
 namespace libreward {
 
-// The cores that this process may use, by its affinity mask and its container's quota.
+// The cores that this process may use, by its affinity mask, its container's quota and OMP_NUM_THREADS.
 std::size_t usable_cores();
 
 // A pool of the library's own threads, which take none of the host's signals.

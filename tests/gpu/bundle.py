@@ -1,4 +1,4 @@
-"""Packs what a GPU machine without a network lacks: C++ dependencies, tokenizer, rollouts and wheels."""
+"""Packs what a GPU machine without a network lacks: C++ dependencies, tokenizers, rollouts and wheels."""
 
 import argparse
 import json
@@ -11,12 +11,12 @@ from pathlib import Path
 
 import support
 
-from gpu import BUNDLE
+from gpu import BUNDLE, MODELS
 
 # Whole, but for their manuals and static libraries. Boost is too large for that.
 PACKAGES = (
     "libgudhi-dev libhwy* libutf8proc* libcli11-dev nlohmann-json3-dev libyaml-cpp* libsqlite3-* "
-    "libxxhash-dev libeigen3-dev libgtest-dev libgmock-dev pkgconf-bin libpkgconf*"
+    "libxxhash-dev libeigen3-dev libre2-* tao-pegtl-dev zlib1g-dev libgtest-dev libgmock-dev pkgconf-bin libpkgconf*"
 )
 ROLLOUTS = 32
 
@@ -48,7 +48,8 @@ def main() -> None:
     python = parser.parse_args().python
     shutil.rmtree(BUNDLE, ignore_errors=True)
     ignore = shutil.ignore_patterns("*.safetensors")
-    shutil.copytree(support.model_folder(), BUNDLE / "model", ignore=ignore)
+    for name, model in MODELS.items():
+        shutil.copytree(support.model_folder(model), BUNDLE / name, ignore=ignore)
     with tarfile.open(BUNDLE / "system.tar.gz", "w:gz", compresslevel=3, dereference=True) as archive:
         for path in system_files():
             archive.add(path)

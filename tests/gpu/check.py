@@ -10,7 +10,7 @@ from pathlib import Path
 
 import support
 
-from gpu import BUNDLE
+from gpu import BUNDLE, MODELS
 
 WORK = support.ROOT / "build" / "gpu-check"
 SYSTEM = WORK / "system"
@@ -49,16 +49,16 @@ def build() -> None:
         sys.exit("The build failed.")
 
 
-def model_folder() -> Path:
+def model_folder(name: str) -> Path:
     try:
-        return support.model_folder()
+        return support.model_folder(MODELS[name])
     except FileNotFoundError:
         from support.generated_model import write_model
 
-        print("The real weights are absent: using seeded random ones in the real architecture.")
-        if not (WORK / "model").exists():
-            write_model(WORK / "model", like=BUNDLE / "model")
-        return WORK / "model"
+        print(f"The weights of {MODELS[name]} are absent: using seeded random ones in the real architecture.")
+        if not (WORK / name).exists():
+            write_model(WORK / name, like=BUNDLE / name)
+        return WORK / name
 
 
 def main() -> int:
@@ -78,7 +78,8 @@ def main() -> int:
         HF_HUB_DISABLE_PROGRESS_BARS="1",
         LIBREWARD_BUILD=str(WORK / "build"),
         LIBREWARD_TEST_DEVICE=arguments.device,
-        LIBREWARD_TEST_MODEL=str(model_folder()),
+        LIBREWARD_TEST_MODEL=str(model_folder("model")),
+        LIBREWARD_TEST_SMALL_MODEL=str(model_folder("small_model")),
     )
     build()
     data = ["--rollouts", BUNDLE / "rollouts.jsonl", "--gold", BUNDLE / "gold.jsonl"]

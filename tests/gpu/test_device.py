@@ -14,7 +14,7 @@ import torch
 from support.encoder_probe import Encoder
 
 import libreward
-from gpu import BUNDLE
+from gpu import BUNDLE, MODELS
 
 DEVICE = os.environ.get("LIBREWARD_TEST_DEVICE", "cuda")
 ON_GPU = DEVICE != "cpu"
@@ -32,18 +32,24 @@ def rollouts():
     return rows if ON_GPU else [{"trace": row["trace"][:300], "solutions": ["Add them."]} for row in rows[:4]]
 
 
+@pytest.fixture(scope="module", params=MODELS)
+def model(request):
+    return str(support.model_folder(MODELS[request.param]))
+
+
 @pytest.fixture(scope="module")
-def steps(rollouts):
-    text = support.TextProbe(support.model_folder() / "vocab.txt")
-    real = [step for row in rollouts for step in text.steps(row["trace"].encode())[:20]]
+def steps(model, rollouts):
+    text = support.TextProbe(support.model_folder(model) / "vocab.txt")
+    limit = support.sentence_transformer(model).max_seq_length
+    real = [step for row in rollouts for step in text.steps(row["trace"].encode(), max_tokens=limit)[:20]]
     long = " ".join(step.text.decode().replace(".", "") for step in real * 4)
     odd = ["\u200b", "a <pad> b", "seven " * 400, long, *("x " * count for count in (13, 14, 15, 30, 31))]
-    return real + text.steps("\n".join(odd).encode())
+    return real + text.steps("\n".join(odd).encode(), max_tokens=limit)
 
 
 @pytest.fixture(scope="module")
-def on_cpu(steps):
-    return Encoder(MODEL, "cpu", "float32", os.cpu_count()).encode([step.tokens for step in steps])
+def on_cpu(model, steps):
+    return Encoder(model, "cpu", "float32", os.cpu_count()).encode([step.tokens for step in steps])
 
 
 def run_example(tmp_path, device, **environment):
@@ -63,30 +69,58 @@ def test_a_hidden_gpu_means_the_cpu_or_an_error(tmp_path):
     assert "is not available" in run_example(tmp_path, "cuda", CUDA_VISIBLE_DEVICES="").stderr
 
 
-def test_float32_equals_the_cpu_and_sentence_transformers(steps, on_cpu):
-    vectors = Encoder(MODEL, DEVICE, "float32").encode([step.tokens for step in steps])
-    expected = support.sentence_transformer().encode([step.text.decode() for step in steps])
+def test_float32_equals_the_cpu_and_sentence_transformers(model, steps, on_cpu):
+    vectors = Encoder(model, DEVICE, "float32").encode([step.tokens for step in steps])
+    expected = support.sentence_transformer(model).encode([step.text.decode() for step in steps])
     print(f"\nfloat32: largest error {abs(vectors - on_cpu).max():.1e} against the CPU")
     np.testing.assert_allclose(vectors, on_cpu, rtol=0, atol=1e-5)
     np.testing.assert_allclose(vectors, expected, rtol=0, atol=1e-5)
 
 
-def test_float16_stays_near_float32(steps, on_cpu):
-    vectors = Encoder(MODEL, DEVICE, "float16").encode([step.tokens for step in steps])
+def test_float16_stays_near_float32(model, steps, on_cpu):
+    vectors = Encoder(model, DEVICE, "float16").encode([step.tokens for step in steps])
     cosines = (vectors.astype(float) * on_cpu).sum(axis=1)
     print(f"\nfloat16: cosine to float32 {cosines.mean():.6f} on average, {cosines.min():.6f} at worst")
     assert cosines.min() > 0.9999
 
 
 @pytest.mark.parametrize("precision", ["float16", "float32"])
-def test_same_bits_alone_in_a_batch_and_from_many_threads(rollouts, precision):
-    scorer = new_scorer(precision=precision)
+def test_same_bits_alone_in_a_batch_and_from_many_threads(model, rollouts, precision):
+    scorer = new_scorer(model=model, precision=precision)
     batch = scorer.score(rollouts)
     assert [scorer.score([rollout])[0] for rollout in rollouts] == batch
     with ThreadPoolExecutor(32) as pool:
         assert list(pool.map(lambda rollout: scorer.score([rollout])[0], rollouts)) == batch
-    assert new_scorer(precision=precision).score(rollouts[::-1]) == batch[::-1]
+    assert new_scorer(model=model, precision=precision).score(rollouts[::-1]) == batch[::-1]
     assert len({result["reward"] for result in batch}) > 1
+
+
+def test_groups_have_the_same_bits_in_any_order_and_score_as_on_the_cpu(model, rollouts):
+    groups = [
+        [
+            {"trace": row["trace"][:4000], "group": first, "outcome": index % 2}
+            for index, row in enumerate(rollouts[first : first + 4])
+        ]
+        for first in range(0, len(rollouts), 4)
+    ]
+    members = [member for group in groups for member in group]
+    scorer = new_scorer(model=model, precision="float16")
+    batch = scorer.score(members, steps=True)
+    assert scorer.score(members[::-1], steps=True) == batch[::-1]
+    with ThreadPoolExecutor(len(groups)) as pool:
+        apart = pool.map(lambda group: scorer.score(group, steps=True), groups)
+        assert [result for results in apart for result in results] == batch
+    exact = libreward.Scorer({"model": model, "precision": "float32"}, "cpu").score(members)
+    for key in "reward", "advantage":
+        assert [result[key] for result in batch] == pytest.approx([result[key] for result in exact], abs=0.02)
+
+
+def test_the_disk_cache_keeps_the_devices_bits(model, rollouts, tmp_path):
+    config = {"model": model, "memory_cache_mb": 0, "precision": "float32"}
+    libreward.Scorer(config, "cpu", tmp_path).score(rollouts[:1])
+    expected = libreward.Scorer(config, DEVICE).score(rollouts[:1])
+    for _ in range(2):
+        assert libreward.Scorer(config, DEVICE, tmp_path).score(rollouts[:1]) == expected
 
 
 @needs_gpu
