@@ -18,6 +18,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_BUILD_RPATH $ORIGIN)
 add_compile_options(-Wall -Wextra)
 
 include(GNUInstallDirs)
@@ -44,11 +45,17 @@ foreach(folder ${LIBREWARD_STAGES} capi cli python)
   add_subdirectory(libreward/${folder})
 endforeach()
 
-# A wheel lies beside torch, wherever that environment is; any other install keeps the LibTorch built against.
+# The library and the program look for the module that links LibTorch. In a wheel that lies beside torch,
+# wherever the environment is; any other install keeps the LibTorch built against.
+add_dependencies(reward reward_torch)
+add_dependencies(reward_program reward_torch)
+set_target_properties(reward reward_program PROPERTIES INSTALL_RPATH $ORIGIN)
 if(SKBUILD)
-  set_target_properties(reward reward_program PROPERTIES INSTALL_RPATH "$ORIGIN/../../torch/lib")
+  set_target_properties(reward_torch PROPERTIES INSTALL_RPATH $ORIGIN/../../torch/lib)
 else()
-  set_target_properties(reward reward_program PROPERTIES INSTALL_RPATH "${LIBREWARD_TORCH_LIBRARY_DIR}")
+  file(RELATIVE_PATH libdir_from_bindir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(reward_program PROPERTIES INSTALL_RPATH $ORIGIN/${libdir_from_bindir})
+  set_target_properties(reward_torch PROPERTIES INSTALL_RPATH ${LIBREWARD_TORCH_LIBRARY_DIR})
 endif()
 
 if(LIBREWARD_TESTS)

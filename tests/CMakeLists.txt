@@ -18,6 +18,8 @@ foreach(source ${probes})
   set_target_properties(probe_${stage} PROPERTIES CXX_VISIBILITY_PRESET default)
   target_link_libraries(probe_${stage} PRIVATE reward_${stage})
 endforeach()
+target_link_libraries(test_encoder PRIVATE reward_engines)
+add_dependencies(probe_encoder reward_torch)
 # Tiles are cut by the embedding stage.
 target_link_libraries(probe_encoder PRIVATE reward_embedding)
 add_subdirectory(bench)

@@ -12,14 +12,27 @@ file(READ ${pinned_revisions} PINNED_REVISIONS)
 configure_file(pinned_revisions.h.in encoder/pinned_revisions.h @ONLY)
 
 libreward_stage(encoder
-  SOURCES device.cpp encoder.cpp hub_cache.cpp model_files.cpp network_weights.cpp packed_engine.cpp
-          precision.cpp safetensors.cpp similarity.cpp torchscript.cpp traced_engine.cpp
-          cpu/attention.cpp cpu/backend.cpp cpu/kernels.cpp cpu/packed_linear.cpp cpu/panel_product.cpp
-          cpu/short_sums.cpp cuda/backend.cpp cuda/program.cpp
-  USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  SOURCES encoder.cpp hub_cache.cpp model_files.cpp
+  USES nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(reward_encoder SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# What needs LibTorch. The stage above loads it on demand, as the module below.
+libreward_stage(engines
+  SOURCES device.cpp network_weights.cpp packed_engine.cpp precision.cpp safetensors.cpp torchscript.cpp
+          traced_engine.cpp
+          cpu/attention.cpp cpu/backend.cpp cpu/cosines.cpp cpu/kernels.cpp cpu/packed_linear.cpp
+          cpu/panel_product.cpp cpu/short_sums.cpp cuda/backend.cpp cuda/program.cpp
+  USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(reward_engines SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # The kernels keep vectors in arrays, which SVE's sizeless types forbid; those processors have NEON too.
 # Contraction is off so that only the fused multiply-adds written out happen, whatever the compiler inlines.
-target_compile_definitions(reward_encoder PRIVATE
+target_compile_definitions(reward_engines PRIVATE
                            "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_SSSE3)")
-target_compile_options(reward_encoder PRIVATE -ffp-contract=off)
+target_compile_options(reward_engines PRIVATE -ffp-contract=off)
+
+add_library(reward_torch MODULE torch_module.cpp)
+target_link_libraries(reward_torch PRIVATE reward_engines libtorch)
+target_link_options(reward_torch PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+if(NOT SKBUILD)
+  install(TARGETS reward_torch LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "encoder/torch_module.h"
 
 namespace libreward {
 namespace {
@@ -31,7 +32,7 @@ int current_gpu(const c10::impl::DeviceGuardImplInterface& cuda) {
 
 }  // namespace
 
-Device choose_device(std::string_view request) {
+Device find_device(std::string_view request) {
   if (request == "cpu") return {};
   const std::optional<int> index =
       request.starts_with("cuda:") ? parse_index(request.substr(5)) : std::nullopt;

@@ -11,7 +11,7 @@ string(REGEX MATCH "[0-9][^'\"]*" torch_version "${version_line}")
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/torch_version.txt CONTENT "${torch_version}\n")
 
 if(SKBUILD)
-  install(TARGETS reward reward_program
+  install(TARGETS reward reward_program reward_torch
     LIBRARY DESTINATION libreward/native NAMELINK_SKIP
     RUNTIME DESTINATION libreward/native)
   install(FILES ${PROJECT_BINARY_DIR}/torch_version.txt DESTINATION libreward/native)

@@ -30,7 +30,7 @@ endfunction()
 fuzz_target(segmenter)
 fuzz_target(tokenizer)
 fuzz_target(answers STAGES reward_records reward_reward SOURCES records/chat.cpp reward/gold_text.cpp reward/numerals.cpp)
-fuzz_target(safetensors STAGES reward_encoder SOURCES encoder/safetensors.cpp)
+fuzz_target(safetensors STAGES reward_engines SOURCES encoder/safetensors.cpp)
 fuzz_target(records STAGES reward_records reward_config
   SOURCES records/chat.cpp records/messages.cpp records/phrase_index.cpp
           records/field_map.cpp records/gold.cpp records/json_repair.cpp records/preparer.cpp records/record.cpp

@@ -62,6 +62,7 @@ def test_c_program_builds_with_pkg_config(prefix):
 
 def test_installed_program_runs(prefix):
     assert re.fullmatch(r"\d+\.\d+\.\d+\n", run(prefix / "bin/reward", "--version"))
+    assert "process_reward" in run(prefix / "bin/reward", "score", "-", input='{"trace": "Six."}')
 
 
 def test_library_needs_no_newer_cxx_runtime_than_gcc_12_has():
@@ -96,11 +97,10 @@ def check_pip_install(environment, source):
     assert json.loads(run(environment / "python", "-c", script, rollouts)) == results
 
     [native] = environment.parent.glob("lib/*/site-packages/libreward/native")
-    for file in ("reward", "libreward.so.1"):
-        assert re.findall(r"path: \[(.*)]", run("readelf", "-d", native / file)) == [
-            "$ORIGIN/../../torch/lib"
-        ]
-    assert "not found" not in run("ldd", native / "reward")
+    paths = {"reward": "", "libreward.so.1": "", "libreward_torch.so": "/../../torch/lib"}
+    for file, path in paths.items():
+        assert re.findall(r"path: \[(.*)]", run("readelf", "-d", native / file)) == [f"$ORIGIN{path}"]
+        assert "not found" not in run("ldd", native / file)
 
 
 def test_client_installs_without_a_compiler_or_torch_and_reaches_a_server(tmp_path):
@@ -153,6 +153,7 @@ def test_wheel_scores_the_example(environment):
     templates = (ROOT / "libreward/python/libreward/report/templates").iterdir()
     assert sorted(files) == [
         "libreward/native/libreward.so.1",
+        "libreward/native/libreward_torch.so",
         "libreward/native/reward",
         "libreward/native/torch_version.txt",
         "libreward/py.typed",

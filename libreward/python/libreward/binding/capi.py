@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
+from pathlib import Path
 from typing import Any
 
 from libreward import errors
@@ -111,15 +112,23 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 }
 
 
-@functools.cache
-def library() -> ctypes.CDLL:
-    torch = install.torch_library_folder()
+def _load(path: Path) -> ctypes.CDLL:
     try:
-        # With the LibTorch that `import torch` uses already in the process, ours can bind to no other copy.
-        ctypes.CDLL(str(torch / "libtorch.so"))
-        loaded = ctypes.CDLL(str(install.NATIVE / f"libreward.so.{ABI_VERSION}"))
+        return ctypes.CDLL(str(path))
     except OSError as error:
         raise errors.InstallError(f"cannot load libreward: {error}\n{install.rebuild_advice()}") from error
+
+
+@functools.cache
+def load_torch() -> None:
+    """Before the first model. With the LibTorch of `import torch` in the process, ours binds to no other."""
+    _load(install.torch_library_folder() / "libtorch.so")
+    _load(install.native_folder() / "libreward_torch.so")
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    loaded = _load(install.native_folder() / f"libreward.so.{ABI_VERSION}")
     for name, (return_type, *argument_types) in _SIGNATURES.items():
         function = getattr(loaded, name)
         function.restype, function.argtypes = return_type, argument_types

@@ -16,14 +16,18 @@ from libreward.errors import InstallError
 NATIVE = Path(__file__).parents[1] / "native"
 
 
-def torch_library_folder() -> Path:
-    """Fails unless the installed torch is the one built against: LibTorch has no stable C++ ABI."""
+def native_folder() -> Path:
     if not NATIVE.is_dir():
         raise InstallError(
             "libreward's native library is not built, so only adapters with a `url` work. To score here, run "
             "`make` in a checkout, or install the whole package in place of libreward-client"
         )
-    built_for = (NATIVE / "torch_version.txt").read_text().strip()
+    return NATIVE
+
+
+def torch_library_folder() -> Path:
+    """Fails unless the installed torch is the one built against: LibTorch has no stable C++ ABI."""
+    built_for = (native_folder() / "torch_version.txt").read_text().strip()
     release = built_for.partition("+")[0]
     install_torch = _pip_install(f"torch=={release}")
 

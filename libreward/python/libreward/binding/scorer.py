@@ -122,6 +122,7 @@ def _with_weight(config: capi.Handle, weight: float) -> capi.Handle:
 
 
 def _create_scorer(config: capi.Handle, device: str, cache: str | None) -> capi.Handle:
+    capi.load_torch()
     library = capi.library()
     cache_folder = None if cache is None else os.fsencode(cache)
     options = capi.ScorerOptions(ctypes.sizeof(capi.ScorerOptions), device.encode(), cache_folder)

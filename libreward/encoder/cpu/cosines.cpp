@@ -1,11 +1,9 @@
-#include "encoder/similarity.h"
-
 #include <algorithm>
 
 #include "encoder/cpu/panel_product.h"
+#include "encoder/torch_module.h"
 
 namespace libreward {
-namespace {
 
 using cpu::max_product_rows;
 using cpu::panel_width;
@@ -36,18 +34,6 @@ std::vector<float> cosines(UnitVectors rows, UnitVectors columns, std::size_t wi
       }
     }
   }
-  return matrix;
-}
-
-}  // namespace
-
-std::vector<float> similarities(UnitVectors rows, UnitVectors columns, std::size_t width) {
-  return cosines(rows, columns, width, false);
-}
-
-std::vector<float> self_similarities(UnitVectors vectors, std::size_t width) {
-  std::vector<float> matrix = cosines(vectors, vectors, width, true);
-  for (std::size_t i = 0; i < vectors.size(); ++i) matrix[i * vectors.size() + i] = 1;
   return matrix;
 }
 
