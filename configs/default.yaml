@@ -5,6 +5,7 @@ model: sentence-transformers/all-mpnet-base-v2  # A hub name, a folder, or a Tor
 precision: auto       # auto, float32, float16 or int8; docs/performance.md has the table for auto.
 threads: 0            # 0: the cores that this process may use, up to 32.
 memory_cache_mb: 256  # Vectors of recent steps: half for gold, half for traces.
+disk_cache_mb: 8192   # A cap on the cache folder, if one is given.
 gpu_memory_mb: 2048   # A cap on the weights and buffers.
 
 long_steps: split     # Or truncate, for a step with more tokens than the model reads.

@@ -73,6 +73,14 @@ const char* reward_scorer_precision(const reward_scorer* scorer) {
   return scorer != nullptr ? scorer->info().precision.c_str() : nullptr;
 }
 
+const char* reward_scorer_config_hash(const reward_scorer* scorer) {
+  return scorer != nullptr ? scorer->info().fingerprint.c_str() : nullptr;
+}
+
+const char* reward_scorer_warnings(const reward_scorer* scorer) {
+  return scorer != nullptr ? scorer->info().warnings.c_str() : nullptr;
+}
+
 void reward_result_destroy(reward_result* result) { delete static_cast<OwnedResult*>(result); }
 
 reward_status reward_scorer_score(const reward_scorer* scorer, const reward_rollout* rollout,

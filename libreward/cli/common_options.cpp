@@ -1,10 +1,23 @@
 #include "cli/common_options.h"
 
+#include <iostream>
+#include <sstream>
+
 #include "base/error.h"
 #include "cli/output_file.h"
 #include "cli/python_module.h"
+#include "cli/terminal.h"
 
 namespace libreward {
+namespace {
+
+Scorer with_warnings_shown(Scorer scorer) {
+  std::istringstream warnings(scorer.info().warnings);
+  for (std::string line; std::getline(warnings, line);) std::cerr << "reward: " << printable(line) << '\n';
+  return scorer;
+}
+
+}  // namespace
 
 std::vector<Option> CommonOptions::declare_files(const std::string& input_name) {
   return {
@@ -22,7 +35,7 @@ std::vector<Option> CommonOptions::declare() {
   options.insert(
       options.end(),
       {
-          {"--config", "FILE", "YAML settings; those left out keep their default", &config_path},
+          {"--config", "FILE", "A YAML file, or default, fast or paper", &config_path},
           {"--device", "DEVICE", "auto (the default), cpu, cuda or cuda:N", &scorer.device},
           {"--threads", "N", "Overrides the config; 0 is all available cores", &threads},
           {"--cache", "DIR", "Keeps step vectors here for later runs; safe to delete", &scorer.cache_folder},
@@ -55,12 +68,12 @@ Config CommonOptions::config() const {
 
 Scorer CommonOptions::load_scorer(const Config& config) const {
   try {
-    return {config, scorer};
+    return with_warnings_shown({config, scorer});
   } catch (const Error& error) {
     // Asking Python only after a miss spares every other run from importing the hub's client.
     if (error.kind() != ErrorKind::model || !run_python_module("libreward.download", config.model)) throw;
   }
-  return {config, scorer};
+  return with_warnings_shown({config, scorer});
 }
 
 }  // namespace libreward

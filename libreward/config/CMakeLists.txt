@@ -1,9 +1,9 @@
 find_package(yaml-cpp REQUIRED)
 
-foreach(name default paper)
+foreach(name default fast paper)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/${name}.yaml)
-  string(TOUPPER ${name}_yaml variable)
-  file(READ ${PROJECT_SOURCE_DIR}/configs/${name}.yaml ${variable})
+  file(READ ${PROJECT_SOURCE_DIR}/configs/${name}.yaml yaml)
+  string(APPEND BUILT_IN_CONFIGS "{\"${name}\", R\"yaml(${yaml})yaml\"},")
 endforeach()
 configure_file(built_in_configs.h.in config/built_in_configs.h @ONLY)
 

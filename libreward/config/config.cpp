@@ -25,6 +25,22 @@ void check_version(const Entry& entry) {
   }
 }
 
+std::optional<std::string_view> built_in_yaml(std::string_view name) {
+  for (const auto& [known, yaml] : built_in_configs) {
+    if (known == name) return yaml;
+  }
+  return std::nullopt;
+}
+
+Config named(std::string_view name) { return name == "default" ? default_config() : built_in_config(name); }
+
+Config base_config(const Entry& entry) {
+  if (!entry.value.IsScalar() || !built_in_yaml(entry.value.Scalar())) {
+    entry.fail("must be one of " + listed(std::views::keys(built_in_configs)));
+  }
+  return named(entry.value.Scalar());
+}
+
 Field standardisation(std::optional<Standardisation>& target) {
   const auto bound = [](Standardisation& value) {
     return mapping(
@@ -75,10 +91,12 @@ Field schema(Config& config) {
   return mapping(
       {
           {"version", {check_version, [] { return YAML::Node(config_version); }}},
+          {"base", {[](const Entry& /*read already*/) {}, [] { return YAML::Node(); }}},
           {"model", text(config.model)},
           {"precision", choice(config.precision, precisions)},
           {"threads", written_if(false, number(config.threads, 0, 1024))},
           {"memory_cache_mb", written_if(false, number(config.memory_cache_mb, 0, 1'000'000))},
+          {"disk_cache_mb", written_if(false, number(config.disk_cache_mb, 1, 1'000'000'000))},
           {"gpu_memory_mb", written_if(false, number(config.gpu_memory_mb, 1, 1'000'000))},
           {"long_steps", choice(config.long_steps, {"split", "truncate"})},
           {"alignment", mapping({{"mode", choice(config.alignment_mode, {"global", "local"})},
@@ -138,6 +156,9 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
       if (document.IsMap() && document["version"]) {
         check_version({document["version"], "version", document["version"].Mark()});
       }
+      // Before the schema binds to the config's members.
+      if (document.IsMap() && document["base"])
+        config = base_config({document["base"], "base", document["base"].Mark()});
       schema(config).read(root);
     }
   } catch (const YAML::Exception& failure) {
@@ -153,16 +174,20 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
 
 }  // namespace
 
-Config default_config() {
+Config built_in_config(std::string_view name) {
   Config config;
   set_term_defaults(config);
-  config = overlay(config, default_yaml, "default.yaml");
-  // Another encoder has to start from somewhere, if only to be calibrated.
+  return overlay(name == "default" ? config : default_config(), built_in_yaml(name).value(),
+                 std::string(name) + ".yaml");
+}
+
+Config default_config() {
+  Config config = built_in_config("default");
   config.calibrated_for = {};
   return config;
 }
 
-Config paper_config() { return parse_config(paper_yaml, "paper.yaml"); }
+Config paper_config() { return built_in_config("paper"); }
 
 Config parse_config(std::string_view yaml, const std::string& source_name) {
   constexpr std::size_t byte_order_mark = 3;
@@ -177,6 +202,9 @@ Config parse_config(std::string_view yaml, const std::string& source_name) {
 std::string config_yaml(Config config) { return YAML::Dump(schema(config).write()) + "\n"; }
 
 Config load_config(const std::filesystem::path& path) {
+  std::error_code absent;
+  if (built_in_yaml(path.native()) && !std::filesystem::is_regular_file(path, absent))
+    return named(path.native());
   return parse_config(read_file(path, ErrorKind::config), path.string());
 }
 

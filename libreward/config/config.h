@@ -15,9 +15,12 @@ inline constexpr int config_version = 1;
 inline constexpr std::string_view calibration_opening = "# Fitted on ";
 inline constexpr std::string_view calibration_closing = "# End of the calibration.";
 
+// As `calibrated_for.encoder`, says that the config's thresholds may be used with whatever model it names.
+inline constexpr std::string_view any_encoder = "any";
+
 // What a calibration is valid for.
 struct CalibratedFor {
-  std::string encoder;  // The weights' fingerprint; empty if any will do.
+  std::string encoder;  // The weights' fingerprint; empty if the config does not say.
   Precision precision = Precision::automatic;
 };
 
@@ -27,14 +30,19 @@ struct Config : RewardSettings {
   Precision precision = Precision::automatic;
   int threads = 0;
   int memory_cache_mb = 0;
+  int disk_cache_mb = 0;
   int gpu_memory_mb = 0;
   CalibratedFor calibrated_for;
 };
 
+// The file of that name in configs/: default, fast or paper.
+Config built_in_config(std::string_view name);
+// Without `calibrated_for`, since configs that name another encoder start from it.
 Config default_config();
 Config paper_config();
 // Keys that are left out keep their default. Errors name `source_name`, the line and the cause.
 Config parse_config(std::string_view yaml, const std::string& source_name);
+// A path that is no file may be the name of a built-in config.
 Config load_config(const std::filesystem::path& path);
 // Every setting that affects rewards, in a fixed order and with all its bits.
 std::string config_yaml(Config config);

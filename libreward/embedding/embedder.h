@@ -49,7 +49,7 @@ class Embedder {
   struct Options {
     std::size_t memory_cache_bytes = 0;
     std::string cache_folder;
-    std::size_t disk_cache_bytes = std::size_t{8} << 30;
+    std::size_t disk_cache_bytes = 0;
   };
 
   // Lanes run on `workers`, except a GPU's, which each get a thread of their own.

@@ -1,5 +1,6 @@
 #include "encoder/device.h"
 
+#include <ATen/detail/CUDAHooksInterface.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
 
 #include <charconv>
@@ -41,13 +42,15 @@ Device find_device(std::string_view request) {
                 "unknown device '" + std::string(request) + "': use auto, cpu, cuda or cuda:N");
   }
 
-  const bool built_in = c10::impl::hasDeviceGuardImpl(c10::kCUDA);
+  // A ROCm torch presents AMD's GPUs as CUDA devices, but our kernels need NVIDIA's compiler.
+  const bool built_in = c10::impl::hasDeviceGuardImpl(c10::kCUDA) && !at::detail::getCUDAHooks().hasROCM();
   const auto* cuda = built_in ? c10::impl::getDeviceGuardImpl(c10::kCUDA) : nullptr;
   const int visible = built_in ? cuda->deviceCount() : 0;
   if (visible == 0 && request == "auto") return {};
   if (index.value_or(0) >= visible) {
     const char* mask = std::getenv("CUDA_VISIBLE_DEVICES");
-    std::string cause = built_in ? std::to_string(visible) + " GPUs are visible" : "this torch has no CUDA";
+    std::string cause = built_in ? std::to_string(visible) + " GPUs are visible"
+                                 : "this torch has no CUDA (ROCm is not supported)";
     if (built_in && mask) cause += std::string(" (CUDA_VISIBLE_DEVICES is '") + mask + "')";
     throw Error(ErrorKind::device, "device '" + std::string(request) + "' is not available: " + cause);
   }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "scoring/call.h"
+#include "scoring/fingerprint.h"
 #include "scoring/gold_cache.h"
 #include "scoring/grouping.h"
 #include "scoring/siblings.h"
@@ -33,6 +34,22 @@ EncoderOptions encoder_options(const Config& config, const std::string& device_n
           .gpu_memory_bytes = static_cast<std::size_t>(config.gpu_memory_mb) << 20};
 }
 
+ScorerInfo describe(const Config& config, const EncoderOptions& options, const ModelFiles& model,
+                    const Embedder& embedder) {
+  ScorerInfo info{.device = options.device.name(),
+                  .precision = std::string(name_of(embedder.info().precision)),
+                  .model_fingerprint = embedder.info().fingerprint,
+                  .threads = static_cast<int>(options.threads),
+                  .fingerprint = reward_fingerprint(config, model, embedder.info()),
+                  .calibrated = check_calibration(config, embedder.info()),
+                  .warnings = embedder.cache_problem().empty() ? "" : embedder.cache_problem() + "\n"};
+  if (!info.calibrated) {
+    info.warnings += "the thresholds and weights were fitted for another encoder than " + config.model +
+                     ": run `reward calibrate` with it, or use the config `fast` for all-MiniLM-L6-v2\n";
+  }
+  return info;
+}
+
 }  // namespace
 
 struct Scorer::State {
@@ -43,9 +60,10 @@ struct Scorer::State {
         tokenizer(model.vocabulary),
         workers(encoder.threads),
         embedder(model, encoder,
-                 {static_cast<std::size_t>(config.memory_cache_mb) << 20, options.cache_folder}, workers),
-        info{encoder.device.name(), std::string(name_of(embedder.info().precision)),
-             embedder.info().fingerprint, static_cast<int>(encoder.threads)} {
+                 {static_cast<std::size_t>(config.memory_cache_mb) << 20, options.cache_folder,
+                  static_cast<std::size_t>(config.disk_cache_mb) << 20},
+                 workers),
+        info(describe(config, encoder, model, embedder)) {
     if (tokenizer.size() > embedder.info().words) {
       throw Error(ErrorKind::model, config.model + ": vocab.txt has more tokens than the weights");
     }
@@ -53,12 +71,6 @@ struct Scorer::State {
       throw Error(ErrorKind::model, config.model + ": vocab.txt is cut off, or is another model's: it has " +
                                         std::to_string(tokenizer.size()) + " tokens, and the weights " +
                                         std::to_string(embedder.info().words));
-    }
-    const std::string& expected = config.calibrated_for.encoder;
-    if (!expected.empty() && expected != info.model_fingerprint) {
-      throw Error(ErrorKind::config, "the calibration was made for encoder " + expected + ", but " +
-                                         config.model + " is " + info.model_fingerprint +
-                                         ": run `reward calibrate` with this one");
     }
   }
 
@@ -101,9 +113,11 @@ struct Scorer::State {
 Scorer::Scorer(Config config, const ScorerOptions& options)
     : state_(std::make_unique<State>(std::move(config), options)) {}
 
+Scorer::Scorer(Scorer&& other) noexcept = default;
+
 Scorer::~Scorer() {
   // A forked child has none of the threads that destroying it would wait for.
-  if (state_->process != getpid()) std::ignore = state_.release();
+  if (state_ && state_->process != getpid()) std::ignore = state_.release();
 }
 
 void Scorer::score(const Source& source, const Sink& sink, const StopRequested& stop_requested) const {
@@ -112,7 +126,11 @@ void Scorer::score(const Source& source, const Sink& sink, const StopRequested& 
                 "this scorer was made before a fork, and its threads did not survive it: "
                 "make a new one in this process");
   }
-  Grouping grouping(source, sink, state_->config);
+  const Sink flag_and_sink = [&](const Rollout& rollout, Result result) {
+    if (!info().calibrated) result.flags.push_back({"uncalibrated", true});
+    sink(rollout, std::move(result));
+  };
+  Grouping grouping(source, flag_and_sink, state_->config);
   const auto call = std::make_shared<Call>(std::bind_front(&Grouping::deliver, &grouping), stop_requested);
   const std::unique_ptr<Call, decltype([](Call* open) { open->close(); })> closes_on_exit(call.get());
   try {

@@ -22,6 +22,9 @@ struct ScorerInfo {
   std::string precision;
   std::string model_fingerprint;
   int threads = 0;
+  std::string fingerprint;  // Of all that decides a reward.
+  bool calibrated = true;   // Else every result has the flag `uncalibrated`.
+  std::string warnings;     // For the user to read, a line each.
 };
 
 // Scores rollouts. Safe from many threads, whose steps share the network's batches. Failures are Errors.
@@ -36,6 +39,7 @@ class Scorer {
 
   // Loads the model, so that a wrong model or device fails here.
   Scorer(Config config, const ScorerOptions& options);
+  Scorer(Scorer&& other) noexcept;
   ~Scorer();
 
   // Reads ahead by a bounded amount, so memory is flat in the number of rollouts, except that

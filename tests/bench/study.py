@@ -33,7 +33,7 @@ ROLLOUTS = 1440
 CACHE = Path(os.environ.get("LIBREWARD_BENCH_CACHE", support.BUILD / "bench-cache"))
 
 
-def our_study(rollouts: list[Record], config: Record) -> tuple[float, Record]:
+def our_study(rollouts: list[Record], config: Record, cache: Path) -> tuple[float, Record]:
     """The whole command, which also loads the model, tokenizes, reads the cache and aligns."""
     with tempfile.NamedTemporaryFile("w") as config_file:
         print(json.dumps(config), file=config_file, flush=True)
@@ -44,7 +44,7 @@ def our_study(rollouts: list[Record], config: Record) -> tuple[float, Record]:
             "--config",
             config_file.name,
             "--cache",
-            CACHE,
+            cache,
             "--device",
             "cpu",
         ]
@@ -59,7 +59,8 @@ def cached_vectors(cache: sqlite3.Connection, steps: list[support.Step]) -> np.n
     key_of.restype = ctypes.c_int64
     tokens = [np.array(step.tokens, np.int32) for step in steps]
     keys = [key_of(ids.ctypes, ctypes.c_size_t(len(ids))) for ids in tokens]
-    rows = (cache.execute("SELECT vector FROM vectors WHERE key = ?", [key]).fetchone() for key in keys)
+    query = "SELECT vector FROM vectors WHERE encoder = (SELECT max(encoder) FROM vectors) AND key = ?"
+    rows = (cache.execute(query, [key]).fetchone() for key in keys)
     return np.array([np.frombuffer(blob, np.float32) for (blob,) in rows])
 
 
@@ -88,11 +89,13 @@ def run(workload: Workload) -> None:
     usable = [row for row in workload.rollouts if workload.text.count_steps(row["trace"].encode())]
     rollouts = list(itertools.islice(itertools.cycle(usable), workload.scaled(ROLLOUTS)))
     config = workload.config(threads=1, long_steps="truncate", formula="paper")
-    scorer = libreward.Scorer(config | {"threads": workload.threads}, "cpu", CACHE)
+    # A folder for each reward, so that the file holds one encoder's vectors.
+    folder = CACHE / libreward.Scorer(config, "cpu").config_hash
+    scorer = libreward.Scorer(config | {"threads": workload.threads}, "cpu", folder)
     results = [scorer.score([rollout], details=True)[0] for rollout in rollouts]
-    our_seconds, study = our_study(rollouts, config)
+    our_seconds, study = our_study(rollouts, config, folder)
 
-    (cache_file,) = CACHE.glob(f"{study['settings']['encoder_fingerprint']}*{scorer.precision}*.sqlite")
+    (cache_file,) = folder.glob("*.sqlite")
     cache = sqlite3.connect(cache_file)
     their_seconds, theirs = 0.0, []
     with threadpool_limits(1):

@@ -22,7 +22,11 @@ def rollouts(first, count=4):
 
 @pytest.fixture(scope="module")
 def config(tmp_path_factory):
-    return {"model": str(write_tiny_model(tmp_path_factory.mktemp("model"))), "memory_cache_mb": 0}
+    return {
+        "model": str(write_tiny_model(tmp_path_factory.mktemp("model"))),
+        "memory_cache_mb": 0,
+        "calibrated_for": {"encoder": "any"},
+    }
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +102,21 @@ def test_a_read_only_cache(config, store, expected):
 
 
 def test_a_folder_that_cannot_be_made(config, store, expected):
-    assert libreward.Scorer(config, "cpu", store / "below a file").score(rollouts(0, 8)) == expected
+    with pytest.warns(RuntimeWarning, match="new vectors are not kept in .*below a file"):
+        assert libreward.Scorer(config, "cpu", store / "below a file").score(rollouts(0, 8)) == expected
+
+
+def test_the_oldest_vectors_make_room(config, folder):
+    libreward.Scorer(config, "cpu", folder).score(rollouts(0, 80))
+    [store] = folder.glob("*.sqlite")
+    assert store.stat().st_size > 2 << 20
+    bounded = libreward.Scorer(config | {"disk_cache_mb": 1}, "cpu", folder)
+    bounded.score(rollouts(80, 80))
+    bounded.score(rollouts(160))
+    assert 1 << 19 < sum(file.stat().st_size for file in folder.iterdir()) <= 1 << 20
+    written = store.read_bytes()
+    bounded.score(rollouts(160))
+    assert store.read_bytes() == written
 
 
 def test_a_full_disk(tmp_path, folder):

@@ -10,7 +10,9 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
+from libreward.binding.scorer import _device_under_ray
 from libreward.trl import ProcessReward
+from stress.tiny_model import write_tiny_config
 from support.serving import APPLES, GOLD_FILE, PROMPT
 
 import libreward
@@ -35,6 +37,7 @@ def ray(tmp_path_factory):
         ray.init(
             "local",
             num_cpus=3,
+            num_gpus=1,  # Ray only counts it.
             include_dashboard=False,
             object_store_memory=200 << 20,
             _node_ip_address="127.0.0.1",
@@ -103,3 +106,24 @@ def test_ray_serve_gives_the_rewards_of_one_process(ray, expected, fatal_verifie
             ProcessReward(url=f"http://127.0.0.1:{port}/reward")([PROMPT], ["x"])
     finally:
         serve.shutdown()
+
+
+def test_auto_follows_what_a_worker_asked_ray_for(ray, tmp_path):
+    config = write_tiny_config(tmp_path)
+
+    class Worker:
+        def device_and_threads(self):
+            # From a thread of its own, as verl calls a reward.
+            device = ThreadPoolExecutor().submit(_device_under_ray, "auto").result()
+            scorers = [libreward.Scorer(config, "cpu")]
+            before = len(os.listdir("/proc/self/task"))
+            scorers.append(libreward.Scorer(config, "cpu"))
+            return device, len(os.listdir("/proc/self/task")) - before
+
+    def ask(**resources):
+        worker = ray.remote(Worker).options(**resources).remote()
+        return ray.get(worker.device_and_threads.remote())
+
+    assert ask() == ("cpu", 1)
+    assert ask(num_gpus=1, num_cpus=2) == ("auto", min(2, len(os.sched_getaffinity(0))))
+    assert _device_under_ray("auto") == "auto", "the driver is no worker"

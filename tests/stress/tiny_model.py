@@ -36,5 +36,6 @@ def write_tiny_model(folder: Path, vocabulary: str = LETTERS) -> Path:
 def write_tiny_config(folder: Path, vocabulary: str = LETTERS, **settings: object) -> Path:
     """Writes the model, and beside it a config that names it."""
     path = folder / "config.yaml"
-    path.write_text(json.dumps({"model": str(write_tiny_model(folder, vocabulary)), **settings}))
+    model = {"model": str(write_tiny_model(folder, vocabulary)), "calibrated_for": {"encoder": "any"}}
+    path.write_text(json.dumps(model | settings))
     return path

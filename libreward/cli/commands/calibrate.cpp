@@ -22,7 +22,7 @@ void run(const CalibrateOptions& options) {
   std::vector<LabelledRollout> rollouts = options.load_labelled();
   OutputFile output(options.output_path);
   Config config = options.config();
-  config.calibrated_for = {};
+  config.calibrated_for.encoder = any_encoder;
   const Scorer scorer = options.load_scorer(config);
   const std::string yaml =
       calibrate(scorer, std::move(rollouts), {target, options.models(), options.find_clusters},

@@ -17,8 +17,8 @@ struct ScoreOptions : CommonOptions {
 
 std::string settings_of(const Scorer& scorer, const ScoreOptions& options) {
   const ScorerInfo& info = scorer.info();
-  return LIBREWARD_VERSION + config_yaml(scorer.config()) + info.model_fingerprint + info.device +
-         info.precision + (options.with_steps ? " steps" : "") + (options.with_details ? " details" : "");
+  return LIBREWARD_VERSION + info.fingerprint + info.device + (options.with_steps ? " steps" : "") +
+         (options.with_details ? " details" : "");
 }
 
 void score(const ScoreOptions& options) {

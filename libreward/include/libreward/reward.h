@@ -57,14 +57,15 @@ typedef struct reward_config reward_config;
  * `*config`. Fails with REWARD_ERROR_CONFIG. */
 REWARD_API reward_status reward_config_parse(reward_text yaml, reward_config** config);
 
-/* As reward_config_parse, from a file. */
+/* As reward_config_parse, from a file. A `path` that is no file may name a built-in config: "default",
+ * "fast" or "paper". */
 REWARD_API reward_status reward_config_load(const char* path, reward_config** config);
 
 /* The config's `model`: a hub name or a path. Lives as long as `config`; null if that is null. */
 REWARD_API const char* reward_config_model(const reward_config* config);
 
-/* All the settings that affect rewards, as YAML in one fixed form, so that its hash names the reward. Lives
- * as long as `config`; null if that is null. */
+/* All the settings that affect rewards, as YAML in one fixed form. Lives as long as `config`; null if that is
+ * null. */
 REWARD_API const char* reward_config_yaml(const reward_config* config);
 
 /* A copy of `config` with another `process_weight`. The caller owns `*copy`. Fails with REWARD_ERROR_CONFIG.
@@ -98,6 +99,10 @@ REWARD_API void reward_scorer_destroy(reward_scorer* scorer);
 /* What the scorer settled on. The strings live as long as `scorer`; null if that is null. */
 REWARD_API const char* reward_scorer_device(const reward_scorer* scorer); /* "cpu" or "cuda:N" */
 REWARD_API const char* reward_scorer_precision(const reward_scorer* scorer);
+/* Names the reward. It changes with the settings, the model's files, the precision and the library's code. */
+REWARD_API const char* reward_scorer_config_hash(const reward_scorer* scorer);
+/* Lines to show the user, such as that the encoder is not the calibrated one. Usually empty. */
+REWARD_API const char* reward_scorer_warnings(const reward_scorer* scorer);
 
 /* ---- Rollouts and results ---- */
 

@@ -85,6 +85,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reward_scorer_create": (c_int, c_void_p, POINTER(ScorerOptions), POINTER(c_void_p)),
     "reward_scorer_destroy": (None, c_void_p),
     "reward_scorer_device": (c_char_p, c_void_p),
+    "reward_scorer_config_hash": (c_char_p, c_void_p),
+    "reward_scorer_warnings": (c_char_p, c_void_p),
     "reward_scorer_precision": (c_char_p, c_void_p),
     "reward_scorer_score_json": (c_int, c_void_p, Text, POINTER(CallOptions), POINTER(c_void_p)),
     "reward_scorer_calibrate": (

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import hashlib
 import os
+import sys
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from libreward.binding import capi, json_lines
+from libreward.binding.config_source import path_or_name
 from libreward.binding.interrupt import cancel_on_signal
 from libreward.binding.results import Result
 from libreward.errors import InputError, ModelError
@@ -18,7 +20,8 @@ class Scorer:
     """Scores rollouts. Threads may share one. A pickle holds only the arguments, and loads the model anew.
 
     Args:
-        config: The path of a YAML file, or the same settings as a dict. Those left out keep their default.
+        config: "default", "fast", "paper", the path of a YAML file, or the same settings as a dict.
+            Those left out keep their default.
         device: "auto", "cpu", "cuda" or "cuda:N".
         cache: A folder that keeps step vectors between runs.
         weight: Takes the place of the config's `process_weight`.
@@ -32,11 +35,13 @@ class Scorer:
         weight: float | None = None,
     ) -> None:
         # Absolute paths, because a pickle may be loaded in another working directory.
-        config = os.path.abspath(config) if isinstance(config, str | os.PathLike) else dict(config or {})
+        config = path_or_name(config) if isinstance(config, str | os.PathLike) else dict(config or {})
         cache = None if cache is None else os.path.abspath(cache)
         self._arguments = (config, device, cache, weight)
         self._config = _read_config(config) if weight is None else _with_weight(_read_config(config), weight)
-        self._handle = _create_scorer(self._config, str(device), cache)
+        self._handle = _create_scorer(self._config, _device_under_ray(str(device)), cache)
+        for line in os.fsdecode(capi.library().reward_scorer_warnings(self._handle)).splitlines():
+            warnings.warn(f"libreward: {line}", RuntimeWarning, stacklevel=2)
 
     @property
     def config_yaml(self) -> str:
@@ -45,8 +50,8 @@ class Scorer:
 
     @property
     def config_hash(self) -> str:
-        """Names the reward: it changes when any of those settings does."""
-        return hashlib.sha256(self.config_yaml.encode()).hexdigest()[:16]
+        """Names the reward: it changes with those settings, the model, the precision and our code."""
+        return str(capi.library().reward_scorer_config_hash(self._handle), "ascii")
 
     @property
     def device(self) -> str:
@@ -102,6 +107,15 @@ class Scorer:
 
     def __repr__(self) -> str:
         return f"<libreward.Scorer on {self.device} in {self.precision}>"
+
+
+def _device_under_ray(device: str) -> str:
+    """Ray lets a worker that asked for no GPU see them all, though they are other workers'."""
+    ray = sys.modules.get("ray")
+    if device != "auto" or ray is None or not ray.is_initialized():
+        return device
+    is_worker = ray.get_runtime_context().worker.mode == ray.WORKER_MODE
+    return "cpu" if is_worker and not ray.get_gpu_ids() else device
 
 
 def _read_config(source: str | Mapping[str, Any]) -> capi.Handle:

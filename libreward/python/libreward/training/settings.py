@@ -8,6 +8,7 @@ import pkgutil
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from libreward.binding.config_source import path_or_name
 from libreward.errors import ConfigError
 
 PathName = str | os.PathLike[str]
@@ -46,7 +47,7 @@ class Settings:
         # Absolute, because a pickle may be loaded in another working directory.
         for name in ("gold", "config", "samples"):
             if isinstance(path := getattr(self, name), str | os.PathLike):
-                setattr(self, name, os.path.abspath(path))
+                setattr(self, name, path_or_name(path) if name == "config" else os.path.abspath(path))
 
     def load_verifier(self) -> Callable[..., Any] | None:
         if not isinstance(self.verifier, str):
