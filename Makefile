@@ -3,6 +3,7 @@
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
 LINT_JOBS ?= 2
+CONDA ?= micromamba
 CLANG_FORMAT ?= clang-format-22
 CLANG_TIDY ?= clang-tidy-22
 
@@ -14,7 +15,8 @@ MODELS := sentence-transformers/all-mpnet-base-v2 sentence-transformers/all-Mini
 REFERENCE_FILES := config_sentence_transformers.json tokenizer.json special_tokens_map.json
 
 BIN := .venv/bin
-C_FILES = $(shell find libreward tests examples -name '*.c' -o -name '*.cpp' -o -name '*.h')
+TOOLCHAIN := .toolchain
+C_FILES = $(filter-out tests/formats/%,$(shell find libreward tests examples -name '*.c' -o -name '*.cpp' -o -name '*.h'))
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
 # dpkg also counts a name that another installed package provides, as pkgconf does for pkg-config.
@@ -23,7 +25,7 @@ installed_packages = $(shell dpkg-query -W -f '$${db:Status-Status} $${Package} 
 apt_install = $(if $(strip $1),$(SUDO) apt-get update -q && \
   $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $1)
 
-.PHONY: setup demo test test-long lint bench gpu-bundle gpu-check clean system-packages build model
+.PHONY: setup demo test test-long lint bench wheel gpu-bundle gpu-check clean system-packages build model
 .NOTPARALLEL:
 
 setup: build model
@@ -49,6 +51,23 @@ lint: build .venv/lint.installed
 
 bench: setup .venv/bench.installed
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+
+# Needs no root: the compiler and libraries come from conda-forge, and auditwheel copies the libraries in.
+wheel: in_toolchain = $(CONDA) run --prefix $(abspath $(TOOLCHAIN))
+wheel: work = $(abspath build/wheel)
+wheel: $(TOOLCHAIN)/conda-meta/history
+	$(if $(TORCH),,$(error Name the torch to build for, as in: make wheel TORCH=2.7.0))
+	test -d $(work)/torch-$(TORCH) || $(in_toolchain) pip install --no-deps --no-compile \
+	  --target $(work)/torch-$(TORCH) torch==$(TORCH)
+	rm -rf $(work)/plain
+	$(in_toolchain) env CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) pip wheel --no-deps --wheel-dir $(work)/plain \
+	  -C build-dir=$(work)/cmake -C cmake.define.TORCH_ROOT=$(work)/torch-$(TORCH)/torch .
+	$(in_toolchain) auditwheel repair --exclude 'libtorch*' --exclude 'libc10*' \
+	  --wheel-dir dist/torch-$(TORCH) $(work)/plain/*.whl
+
+$(TOOLCHAIN)/conda-meta/history: environment.yml
+	rm -rf $(TOOLCHAIN)
+	$(CONDA) env create --yes --prefix $(abspath $(TOOLCHAIN)) --file $<
 
 apt-%:
 	@$(call apt_install,$(filter-out $(installed_packages),$*))

@@ -9,7 +9,7 @@ from scikit_build_core import build as scikit_build
 
 Settings = dict[str, str | list[str]]
 
-
+_TORCH_ROOT = "cmake.define.TORCH_ROOT"
 _PRINT_TORCH_FOLDER = """
 import importlib.util, os
 spec = importlib.util.find_spec("torch")
@@ -23,7 +23,7 @@ def _installed_torch() -> str:
 
 
 def get_requires_for_build_wheel(config_settings: Settings | None = None) -> list[str]:
-    torch = [] if _installed_torch() else ["torch"]
+    torch = [] if _TORCH_ROOT in (config_settings or {}) or _installed_torch() else ["torch"]
     return scikit_build.get_requires_for_build_wheel(config_settings) + torch
 
 
@@ -31,7 +31,7 @@ def build_wheel(
     wheel_directory: str, config_settings: Settings | None = None, metadata_directory: str | None = None
 ) -> str:
     torch = _installed_torch()
-    defaults: Settings = {"cmake.define.TORCH_ROOT": torch} if torch else {}
+    defaults: Settings = {_TORCH_ROOT: torch} if torch else {}
     return scikit_build.build_wheel(wheel_directory, defaults | (config_settings or {}), metadata_directory)
 
 
