@@ -39,7 +39,7 @@ function(libreward_stage name)
 endfunction()
 
 # Each folder uses only `base` and those before it.
-set(LIBREWARD_STAGES text encoder topology alignment graph stats embedding reward config scoring records
+set(LIBREWARD_STAGES text math encoder topology alignment graph stats embedding reward config scoring records
                      calibration evaluation study)
 foreach(folder ${LIBREWARD_STAGES} capi cli python)
   add_subdirectory(libreward/${folder})
