@@ -10,11 +10,13 @@ from pathlib import Path
 
 import support
 
+from bench import timing
 from bench.workload import Workload
 
-GPU_STAGES = ["tokenizer", "encoder", "ceiling", "end_to_end", "threads"]
+GPU_STAGES = ["tokenizer", "encoder", "fast_encoder", "ceiling", "end_to_end", "threads"]
 STAGES = [*GPU_STAGES, "diagrams", "host", "memory", "growth", "server"]
-ON_REQUEST = ["gate", "study"]
+ON_REQUEST = ["gate", "fast_gate", "study"]
+CPU_TIME_STAGES = ["encoder", "fast_encoder", "end_to_end"]
 
 
 def stage_list(text: str) -> list[str]:
@@ -33,11 +35,16 @@ def parse_arguments() -> argparse.Namespace:
     option(
         "--only",
         type=stage_list,
-        help=f"some of {','.join(STAGES + ON_REQUEST)}; by default all but the last two, and five on a GPU",
+        help=f"some of {','.join(STAGES + ON_REQUEST)}; by default all but the last three, and six on a GPU",
     )
     option("--size", type=float, default=1.0, help="scales the amount of text; 0.05 is a quick trial")
     option("--rounds", type=int, default=2, help="timed runs of each contender; the best counts")
     option("--threads", type=int, default=min(16, len(os.sched_getaffinity(0))), help="for every contender")
+    option(
+        "--cpu-time",
+        action="store_true",
+        help=f"for a busy machine: one thread, and only {','.join(CPU_TIME_STAGES)}",
+    )
     option("--rollouts", type=Path, default=support.DATA / "rollouts/aime25_long.jsonl", metavar="FILE")
     option("--gold", type=Path, default=support.DATA / "gold/aime_2020_2025.jsonl", metavar="FILE")
     option("--model", default=support.MODEL, metavar="FOLDER", help="or a hub name in the local cache")
@@ -45,6 +52,12 @@ def parse_arguments() -> argparse.Namespace:
     for path in (arguments.rollouts, arguments.gold):
         if not path.is_file():
             parser.error(f"{path} is missing; give real rollouts with --rollouts and --gold")
+    if arguments.cpu_time:
+        arguments.only, arguments.threads = arguments.only or CPU_TIME_STAGES, 1
+        if arguments.device != "cpu" or not set(arguments.only) <= set(CPU_TIME_STAGES):
+            parser.error(f"--cpu-time serves only {','.join(CPU_TIME_STAGES)}, on the CPU")
+        timing.count_cpu_time()
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Before NumPy loads. Its idle threads would count.
     return arguments
 
 
@@ -60,7 +73,7 @@ def main() -> int:
         size=arguments.size,
         rounds=arguments.rounds,
     )
-    print(workload.describe())
+    print(workload.describe() + ("; CPU time" if arguments.cpu_time else ""))
     failed = []
     for stage in arguments.only or (GPU_STAGES if workload.on_gpu else STAGES):
         started = time.perf_counter()

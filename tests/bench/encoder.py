@@ -7,7 +7,7 @@ import numpy as np
 from support.encoder_probe import Encoder
 
 from bench import runtimes
-from bench.timing import print_race, race, rates, seconds_of
+from bench.timing import counts_cpu_time, print_race, race, rates, seconds_of
 from bench.transformer import TunedTransformer
 from bench.workload import Workload
 
@@ -34,22 +34,18 @@ def run(workload: Workload) -> None:
 
     def time_ours(name: str, precision: str) -> float:
         encoder = warm_encoder(workload, precision)
-        vectors[name] = encoder.encode(tokens)
+        with_conversions = time_peer(name, functools.partial(encoder.encode, tokens))
+        seconds = with_conversions if counts_cpu_time() else encoder.seconds
         # sentence-transformers cannot be timed without its tokenizer, so ours counts too.
-        return encoder.seconds + seconds_of(workload.text.count_steps, "\n".join(texts).encode())
+        return seconds + seconds_of(workload.text.count_steps, "\n".join(texts).encode())
 
     transformer = TunedTransformer(workload, texts)
     baseline = (
         f"sentence-transformers {'float16' if workload.on_gpu else 'float32'}, batch {transformer.batch_size}"
     )
     peers = {baseline: functools.partial(transformer.encode, texts)}
-    skipped = []
-    for runtime in () if workload.on_gpu else (runtimes.OnnxRuntime, runtimes.OpenVino):
-        try:
-            peer = runtimes.tuned(runtime, workload, tokens)
-            peers[str(peer)] = functools.partial(peer.encode, tokens)
-        except ModuleNotFoundError as missing:
-            skipped.append(f"  {runtime.name}: skipped, {missing.name} is not installed")
+    for peer in runtimes.installed(workload, tokens):
+        peers[str(peer)] = functools.partial(peer.encode, tokens)
     contenders = {name: functools.partial(time_peer, name, encode) for name, encode in peers.items()}
     for precision in precisions(workload):
         name = f"libreward {precision}"
@@ -60,6 +56,9 @@ def run(workload: Workload) -> None:
     cosines = {name: f"{(exact * rows).sum(axis=1).mean():.5f}" for name, rows in vectors.items()}
     count = sum(map(len, tokens))
     columns = {"tokens/s": rates(count, times), "cosine to float32": cosines}
-    print_race(f"Encoder: {len(tokens):,} distinct steps, {count:,} tokens", times, baseline, **columns)
-    for line in skipped:
-        print(line)
+    print_race(
+        f"Encoder of the config {workload.base}: {len(tokens):,} distinct steps, {count:,} tokens",
+        times,
+        baseline,
+        **columns,
+    )

@@ -15,7 +15,7 @@ from bench.workload import Workload
 
 
 def padded(steps: list[list[int]]) -> dict[str, np.ndarray]:
-    """The exported network's inputs. MPNet pads with token 1."""
+    """The exported network's inputs. MPNet pads with token 1, and BERT heeds only the mask."""
     lengths = np.array([len(step) for step in steps])
     mask = np.arange(lengths.max()) < lengths[:, None]
     ids = np.ones(mask.shape, np.int64)

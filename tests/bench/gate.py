@@ -61,6 +61,8 @@ def run(workload: Workload) -> None:
         if cosine < MIN_COSINE or kept[clear].mean() < MIN_ORDER_KEPT:
             failed.append(precision)
     header = ["", "mean cosine", f"order kept, {clear.sum()} clear pairs", f"all {len(exact)} pairs"]
-    print_table(f"Precision gate: {len(groups)} problems, against float32", header, rows)
+    print_table(
+        f"Precision gate of the config {workload.base}: {len(groups)} problems, against float32", header, rows
+    )
     if failed:
         raise AssertionError(f"{' and '.join(failed)} failed the gate")

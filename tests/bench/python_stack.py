@@ -67,11 +67,11 @@ def start_pool(workers: int) -> ProcessPoolExecutor:
 
 
 def score(
-    rollouts: list[Record], encode: Callable[[list[str]], np.ndarray], pool: ProcessPoolExecutor
+    rollouts: list[Record], encode: Callable[[list[str]], np.ndarray], pool: ProcessPoolExecutor | None
 ) -> list[tuple[dict[str, float], float]]:
     steps, labels = label_steps(rollouts)
     vectors = encode(steps)
     traces = [labels[rollout["trace"]] for rollout in rollouts]
     gold = ([vectors[labels[solution]] for solution in rollout["solutions"]] for rollout in rollouts)
-    each = pool.map if len(rollouts) > 1 else map
+    each = pool.map if pool and len(rollouts) > 1 else map
     return list(each(analyse, (vectors[trace] for trace in traces), traces, gold))

@@ -96,3 +96,14 @@ def tuned(runtime: type[Runtime], workload: Workload, steps: list[list[int]]) ->
     best = min(candidates, key=lambda peer: min(seconds_of(peer.encode, sample) for _ in range(2)))
     best.encode(steps)
     return best
+
+
+def installed(workload: Workload, steps: list[list[int]]) -> list[Runtime]:
+    """Each runtime that is there, tuned. None serves a GPU."""
+    peers = []
+    for runtime in () if workload.on_gpu else (OnnxRuntime, OpenVino):
+        try:
+            peers.append(tuned(runtime, workload, steps))
+        except ModuleNotFoundError as missing:
+            print(f"  {runtime.name}: skipped, {missing.name} is not installed")
+    return peers

@@ -7,10 +7,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 Contender = Callable[[], float]
 
 
+_clock = time.perf_counter
+
+
+def count_cpu_time() -> None:
+    """From now on, time is what this process computes, which other work on the machine hardly changes."""
+    global _clock
+    _clock = time.process_time
+
+
+def counts_cpu_time() -> bool:
+    return _clock is time.process_time
+
+
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
+    started = _clock()
     work(*arguments)
-    return time.perf_counter() - started
+    return _clock() - started
 
 
 def race(contenders: Mapping[str, Contender], rounds: int) -> dict[str, float]:

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import itertools
+import json
 import re
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from support import Record, Step, TextProbe
+from support import SMALL_MODEL, Record, Step, TextProbe, model_folder
 
 LONG_STEPS = 600
 SHORT_STEPS = 30
 GROUP_SIZE = 8
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Workload:
     rollouts: list[Record]
     model: Path
@@ -25,6 +26,15 @@ class Workload:
     threads: int
     size: float
     rounds: int
+    base: str = "default"  # The built-in config.
+
+    @functools.cached_property
+    def fast(self) -> Workload:
+        return dataclasses.replace(self, model=model_folder(SMALL_MODEL), base="fast")
+
+    @functools.cached_property
+    def max_tokens(self) -> int:
+        return json.loads((self.model / "sentence_bert_config.json").read_text())["max_seq_length"]
 
     @property
     def on_gpu(self) -> bool:
@@ -47,14 +57,15 @@ class Workload:
         )
 
     def config(self, **overrides: Any) -> dict[str, Any]:
-        """The library's default config, on this run's model and threads."""
-        return {"model": str(self.model), "threads": self.threads} | overrides
+        """The library's built-in config, on this run's model and threads."""
+        model = {"model": str(self.model), "calibrated_for": {"encoder": "any"}}
+        return {"base": self.base, "threads": self.threads} | model | overrides
 
     def scaled(self, count: int) -> int:
         return max(2, round(count * self.size))
 
     def steps(self, text: str) -> list[Step]:
-        return self.text.steps(text.encode())
+        return self.text.steps(text.encode(), max_tokens=self.max_tokens)
 
     def lines(self, text: str) -> list[str]:
         return [step.text.decode() for step in self.steps(text)]
