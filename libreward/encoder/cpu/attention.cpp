@@ -38,6 +38,29 @@ HWY_INLINE void softmax(float* scores, std::size_t length, const float* reversed
   }
 }
 
+// Gives each of `count` rows a lane. The lanes beyond them repeat the last row.
+template <std::size_t head_width>
+HWY_INLINE void transpose(const float* rows, std::size_t stride, std::size_t count, float* columns) {
+  for (std::size_t first = 0; first < head_width; first += lanes) {
+    Vector block[lanes];
+    for (std::size_t i = 0; i < lanes; ++i) block[i] = load(rows + std::min(i, count - 1) * stride + first);
+#if HWY_TARGET != HWY_SCALAR
+#pragma GCC unroll 4
+    for (std::size_t round = 1; round < lanes; round *= 2) {
+      Vector next[lanes];
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < lanes / 2; ++i) {
+        next[i] = hn::ConcatEven(Floats(), block[2 * i + 1], block[2 * i]);
+        next[i + lanes / 2] = hn::ConcatOdd(Floats(), block[2 * i + 1], block[2 * i]);
+      }
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < lanes; ++i) block[i] = next[i];
+    }
+#endif
+    for (std::size_t i = 0; i < lanes; ++i) store(block[i], columns + (first + i) * lanes);
+  }
+}
+
 template <std::size_t head_width>
 void attend_heads(const float* qkv, std::size_t length, std::size_t width, const float* bias,
                   std::size_t max_tokens, float* context) {
@@ -45,7 +68,7 @@ void attend_heads(const float* qkv, std::size_t length, std::size_t width, const
   constexpr std::size_t rows = std::min(4 * block_vectors / vectors, lanes);
   static_assert(rows - 1 <= attention_overrun);
   const std::size_t stride = 3 * width;
-  HWY_ALIGN float queries[head_width * lanes] = {};
+  HWY_ALIGN float queries[head_width * lanes];
   HWY_ALIGN float scores[(max_length + key_rows) * lanes];
   HWY_ALIGN float reversed_bias[2 * max_length + lanes];
   std::fill_n(reversed_bias + 2 * length - 1, lanes, 0.0F);
@@ -54,11 +77,7 @@ void attend_heads(const float* qkv, std::size_t length, std::size_t width, const
     std::reverse_copy(centre - (length - 1), centre + length, reversed_bias);
     for (std::size_t first = 0; first < length; first += lanes) {
       const std::size_t count = std::min(lanes, length - first);
-      for (std::size_t query = 0; query < count; ++query) {
-        const float* const row = qkv + (first + query) * stride + column;
-#pragma GCC unroll 16
-        for (std::size_t i = 0; i < head_width; ++i) queries[i * lanes + query] = row[i];
-      }
+      transpose<head_width>(qkv + first * stride + column, stride, count, queries);
       for (std::size_t key = 0; key < length; key += key_rows) {
         block_product<key_rows, 1>({qkv + key * stride + width + column, stride, 1}, queries, lanes,
                                    head_width, scores + key * lanes, lanes);
