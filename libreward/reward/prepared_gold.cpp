@@ -1,6 +1,5 @@
 #include "reward/prepared_gold.h"
 
-#include "base/error.h"
 #include "reward/formula.h"
 #include "topology/persistence.h"
 
@@ -14,8 +13,8 @@ void check_bytes(const Rollout& rollout) {
   std::size_t bytes = rollout.problem.size();
   for (const std::string& solution : rollout.solutions) bytes += solution.size();
   if (bytes <= max_gold_bytes) return;
-  throw Error(ErrorKind::argument, "a problem and its solutions are longer than " +
-                                       std::to_string(max_gold_bytes >> 20) + " MiB in all");
+  rollout.refuse("a problem and its solutions are longer than " + std::to_string(max_gold_bytes >> 20) +
+                 " MiB in all");
 }
 
 }  // namespace
@@ -35,9 +34,8 @@ PreparedGold prepare_gold(const Rollout& rollout, const TextParser& parse) {
     steps += parsed.steps.size();
     tokens += parsed.distinct_tokens;
     if (parsed.cut || steps > max_exact_points || tokens > max_distinct_tokens + parse.max_step_tokens) {
-      throw Error(ErrorKind::argument, "a problem and its solutions have more than " +
-                                           std::to_string(max_exact_points) + " steps or " +
-                                           std::to_string(max_distinct_tokens) + " tokens in all");
+      rollout.refuse("a problem and its solutions have more than " + std::to_string(max_exact_points) +
+                     " steps or " + std::to_string(max_distinct_tokens) + " tokens in all");
     }
     return parsed;
   };

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
+
 namespace libreward {
 
 // The longest trace, problem or solution. A longer one is the caller's mistake: no policy writes it.
@@ -22,10 +24,16 @@ struct Rollout {
   std::optional<std::string> group;    // Rollouts of one call that share it are siblings.
   std::optional<std::string> answer;   // Tells right from wrong where there is no outcome; is not paid for.
   std::map<std::string, double> extra_terms;  // The user's own scores; NaN where one has no opinion.
+  std::string place;                          // Where it was read, for messages. May be empty.
   bool wants_details = false;
   bool wants_analysis = false;  // All features in the evidence, and the baselines.
   // If not null, read and weighed by these in place of the scorer's. The encoder stays the scorer's.
   std::shared_ptr<const RewardSettings> settings;
+
+  // The caller's mistake.
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw Error(ErrorKind::argument, place.empty() ? cause : place + ": " + cause);
+  }
 };
 
 }  // namespace libreward

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t max_group_size = 4096;
 
 [[noreturn]] void fail(const Rollout& member, const std::string& cause) {
-  throw Error(ErrorKind::argument, "group " + member.group.value_or("").substr(0, 100) + " " + cause);
+  member.refuse("group " + member.group.value_or("").substr(0, 100) + " " + cause);
 }
 
 void check_joins(const Rollout& member, const Rollout& first, std::size_t size) {
