@@ -80,3 +80,19 @@ reward_status reward_preparer_check_json(const reward_preparer* preparer, reward
     check_set_up(input.records, *reading.fields, preparer->gold(), preparation);
   });
 }
+
+reward_status reward_records_read_json(const char* name, reward_text records,
+                                       const reward_record_options* how, char** lines) {
+  return guard([&] {
+    char*& made = output(lines, "lines");
+    const std::shared_ptr<FieldMap> fields = read_record_options(how).fields;
+    TextInput input(records, "records", fields, required(name, "name"));
+    std::string text;
+    while (const std::optional<Record> record = input.records.next()) {
+      text += record_json(*record, input.records.latest_text()) + '\n';
+    }
+    fields->origin = MapOrigin::command_line;
+    if (!text.empty()) fields->check_used();
+    made = copy_for_caller(text);
+  });
+}

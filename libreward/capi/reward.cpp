@@ -9,6 +9,7 @@
 #include "capi/guard.h"
 #include "capi/handles.h"
 #include "capi/owned_result.h"
+#include "encoder/model_files.h"
 #include "records/result_json.h"
 
 using namespace libreward;
@@ -33,6 +34,10 @@ reward_status reward_config_load(const char* path, reward_config** config) {
 
 const char* reward_config_model(const reward_config* config) {
   return config != nullptr ? config->model.c_str() : nullptr;
+}
+
+reward_status reward_config_find_model(const reward_config* config) {
+  return guard([&] { find_model(required(config, "config")->model); });
 }
 
 const char* reward_config_yaml(const reward_config* config) {

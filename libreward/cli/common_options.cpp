@@ -1,79 +1,62 @@
 #include "cli/common_options.h"
 
 #include <iostream>
-#include <sstream>
 
 #include "base/error.h"
 #include "cli/output_file.h"
-#include "cli/python_module.h"
 #include "cli/terminal.h"
 
 namespace libreward {
 namespace {
 
-Scorer with_warnings_shown(Scorer scorer) {
-  std::istringstream warnings(scorer.info().warnings);
-  for (std::string line; std::getline(warnings, line);) std::cerr << "reward: " << printable(line) << '\n';
-  return scorer;
-}
-
-}  // namespace
-
-std::vector<Option> CommonOptions::declare_files(const std::string& input_name) {
-  return {
-      {input_name, "", "JSON Lines, a JSON array or Parquet; - is standard input", &rollouts_path},
-      {"--gold", "FILE", "Supplies problem, solutions and answer, by id or by the problem's text",
-       &gold_path},
-      {"--field", "FIELD=SOURCE", "Where the files keep a field, as in trace=completion; may be repeated",
-       &rollouts_path.fields->assignments},
-      {"-o,--output", "FILE", "Written whole or not at all; - is standard output", &output_path},
-  };
-}
-
-std::vector<Option> CommonOptions::declare() {
-  std::vector<Option> options = declare_files("ROLLOUTS");
-  options.insert(
-      options.end(),
-      {
-          {"--config", "FILE", "A YAML file, or default, fast or paper", &config_path},
-          {"--device", "DEVICE", "auto (the default), cpu, cuda or cuda:N", &scorer.device},
-          {"--threads", "N", "Overrides the config; 0 is all available cores", &threads},
-          {"--cache", "DIR", "Keeps step vectors here for later runs; safe to delete", &scorer.cache_folder},
-      });
-  return options;
-}
-
-void CommonOptions::check_paths() const {
-  if (rollouts_path == "-" && gold_path == "-") {
+void check_paths(const CommonOptions& options) {
+  if (options.rollouts_path == "-" && options.gold_path == "-") {
     throw Error(ErrorKind::argument, "the rollouts and the gold cannot both be standard input");
   }
-  for (const std::string& input : std::initializer_list<std::string>{rollouts_path, gold_path, config_path}) {
-    if (OutputFile::would_overwrite(output_path, input == "-" ? "/dev/stdin" : input)) {
+  for (const std::string& input : {options.rollouts_path, options.gold_path, options.config_path}) {
+    if (OutputFile::would_overwrite(options.output_path, input == "-" ? "/dev/stdin" : input)) {
       throw Error(ErrorKind::argument, "the output would overwrite the input " + input);
     }
   }
 }
 
-std::unique_ptr<GoldTable> CommonOptions::load_gold(Solutions solutions) const {
-  if (gold_path.empty()) return nullptr;
-  InputFile file(gold_path);
-  return std::make_unique<GoldTable>(file.records(), solutions);
+// A later record may yet have the source, and a stream cannot be searched ahead.
+void warn_of_unused_source(const FieldMap& map) {
+  if (const FieldMap::Entry* entry = map.first_unused()) {
+    std::cerr << "reward: the first record has no `" << printable(entry->source)
+              << "`, which --field names\n";
+  }
+}
+
+}  // namespace
+
+Inputs CommonOptions::open_inputs(Solutions solutions) const {
+  check_paths(*this);
+  const auto map = std::make_shared<FieldMap>(fields);
+  Inputs inputs{nullptr, open(rollouts_path, map)};
+  if (!gold_path.empty())
+    inputs.gold = std::make_unique<GoldTable>(open(gold_path, map)->records(), solutions);
+  if (inputs.rollouts->can_be_read_again()) {
+    // Usually one record. The reader fails at the end of the file.
+    const std::unique_ptr<InputFile> ahead = open(rollouts_path, map);
+    while (map->first_unused() != nullptr && ahead->records().next()) {
+    }
+  } else {
+    inputs.rollouts->records().after_first_record = [map] { warn_of_unused_source(*map); };
+  }
+  return inputs;
+}
+
+std::unique_ptr<InputFile> CommonOptions::open(const std::string& path, std::shared_ptr<FieldMap> map) const {
+  const auto as_json = converted.find(path);
+  return std::make_unique<InputFile>(as_json != converted.end() ? as_json->second : path, path,
+                                     std::move(map));
 }
 
 Config CommonOptions::config() const {
   Config config = config_path.empty() ? default_config() : load_config(config_path);
   if (threads >= 0) config.threads = threads;
   return config;
-}
-
-Scorer CommonOptions::load_scorer(const Config& config) const {
-  try {
-    return with_warnings_shown({config, scorer});
-  } catch (const Error& error) {
-    // Asking Python only after a miss spares every other run from importing the hub's client.
-    if (error.kind() != ErrorKind::model || !run_python_module("libreward.download", config.model)) throw;
-  }
-  return with_warnings_shown({config, scorer});
 }
 
 }  // namespace libreward

@@ -1,36 +1,37 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
 #include "cli/input_file.h"
 #include "records/gold.h"
 #include "scoring/scorer.h"
 
 namespace libreward {
 
-// What every command that scores a file of rollouts takes. An empty path is an option left out.
+struct Inputs {
+  std::unique_ptr<GoldTable> gold;  // Null without --gold.
+  std::unique_ptr<InputFile> rollouts;
+};
+
+// What every command that reads a file of rollouts takes. An empty path is an option left out.
 struct CommonOptions {
-  InputPath rollouts_path;
-  InputPath gold_path{{}, rollouts_path.fields};
+  std::string rollouts_path;
+  std::string gold_path;
+  std::vector<std::string> fields;
+  // For the path of a Parquet or CSV file, that of its rows as JSON. The Python entry point converts them.
+  std::map<std::string, std::string> converted;
   std::string config_path;
   std::string output_path = "-";
   ScorerOptions scorer;
   int threads = -1;  // Negative leaves it to the config.
 
-  std::vector<Option> declare();
-  // Only those that a command without a scorer needs.
-  std::vector<Option> declare_files(const std::string& input_name);
-
-  // Fails if writing the output would destroy an input, or if two inputs claim standard input.
-  void check_paths() const;
-  // Null without --gold.
-  std::unique_ptr<GoldTable> load_gold(Solutions solutions = Solutions::required) const;
+  // Fails if writing the output would destroy an input, or on a --field whose source no record has.
+  Inputs open_inputs(Solutions solutions = Solutions::required) const;
+  std::unique_ptr<InputFile> open(const std::string& path, std::shared_ptr<FieldMap> map) const;
   Config config() const;
-  // Has a missing model fetched, if the program was started by the Python entry point.
-  Scorer load_scorer(const Config& config) const;
 };
 
 }  // namespace libreward

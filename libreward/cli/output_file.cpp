@@ -35,7 +35,13 @@ OutputFile::OutputFile(const std::string& path, Earlier earlier)
     close(descriptor_);
     throw Error(ErrorKind::io, name_ + ": another run is writing it");
   }
-  if (earlier == Earlier::discard) truncate(0);
+  if (earlier == Earlier::keep) return;
+  if (!fs::is_empty(partial_) && fs::exists(fs::path(partial_) += resume_suffix)) {
+    close(descriptor_);
+    throw Error(ErrorKind::io,
+                partial_.native() + " holds results of `reward score`: delete it, or use another -o");
+  }
+  truncate(0);
 }
 
 OutputFile::~OutputFile() {
@@ -74,6 +80,9 @@ void OutputFile::write(std::string_view text) {
 void OutputFile::finish() {
   if (partial_.empty()) return;
   const fs::path final_path = fs::path(partial_).replace_extension();
+  if (fs::is_empty(partial_) && fs::exists(final_path) && !fs::is_empty(final_path)) {
+    throw Error(ErrorKind::argument, "the input is empty, so " + name_ + " was left as it is");
+  }
   if (fs::exists(final_path)) fs::permissions(partial_, fs::status(final_path).permissions());
   if (fsync(descriptor_) != 0 || std::rename(partial_.c_str(), final_path.c_str()) != 0) fail();
   partial_.clear();

@@ -30,6 +30,7 @@ class OutputFile {
   void truncate(std::size_t bytes);
   // Unbuffered, so that a reader at the other end of a pipe gets each result at once.
   void write(std::string_view text);
+  // Fails rather than replace a file with nothing.
   void finish();
 
  private:

@@ -1,6 +1,7 @@
 #include "records/gold.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/error.h"
 #include "records/chat.h"
@@ -11,7 +12,8 @@ namespace libreward {
 namespace {
 
 bool same_answer(const std::string& first, const std::string& second) {
-  return first == second || (numeric_value(first) && numeric_value(first) == numeric_value(second));
+  return Wording(first).text == Wording(second).text ||
+         (numeric_value(first) && numeric_value(first) == numeric_value(second));
 }
 
 }  // namespace
@@ -68,20 +70,26 @@ void GoldTable::add(const Record& record) {
     record.location().fail("gold is joined by id or problem, but there is no `id` and " +
                            record.describe_missing("problem"));
   }
-  by_problem_.add(gold.problem, entries_.size());
-  entries_.push_back({std::move(gold), record.location().line});
+  const Wording wording(gold.problem);
+  by_problem_.add(wording, entries_.size());
+  entries_.push_back({std::move(gold), record.location().line, wording.figures});
 }
 
 // Public sets list a problem once for each of its solutions.
 Gold GoldTable::merged(const std::vector<std::size_t>& same_problem, const Record& rollout) const {
   Gold gold{entries_[same_problem.front()].gold.problem, {}, {}};
+  const auto fail = [&](const std::string& what, std::size_t line) {
+    rollout.location().fail(source_ + " has its problem with different " + what + ", on lines " +
+                            std::to_string(entries_[same_problem.front()].line) + " and " +
+                            std::to_string(line));
+  };
+  std::string_view figure;
   for (const std::size_t index : same_problem) {
-    const auto& [other, line] = entries_[index];
-    if (gold.answer && other.answer && !same_answer(*gold.answer, *other.answer)) {
-      rollout.location().fail(source_ + " has its problem with different answers, on lines " +
-                              std::to_string(entries_[same_problem.front()].line) + " and " +
-                              std::to_string(line));
-    }
+    const auto& [other, line, figures] = entries_[index];
+    const bool is_other_figure = !figures.empty() && !figure.empty() && figures != figure;
+    if (is_other_figure && !(gold.answer && other.answer)) fail("figures", line);
+    if (figure.empty()) figure = figures;
+    if (gold.answer && other.answer && !same_answer(*gold.answer, *other.answer)) fail("answers", line);
     if (!gold.answer) gold.answer = other.answer;
     for (const std::string& solution : other.solutions) {
       if (std::ranges::count(gold.solutions, solution) == 0) gold.solutions.push_back(solution);
@@ -90,22 +98,52 @@ Gold GoldTable::merged(const std::vector<std::size_t>& same_problem, const Recor
   return gold;
 }
 
+std::vector<std::size_t> GoldTable::set_by(const std::string& prompt, const Wording& wording) const {
+  auto [found, passage] = by_problem_.find_last(wording);
+  if (found.empty() || !is_whole_problem(prompt, wording, passage)) return {};
+  const std::string_view original = original_of(prompt, wording, passage);
+  const std::string figures = Wording(original).figures;
+  // Copies differ in the code of one figure, but a short text may be set with many figures.
+  constexpr std::size_t telling_bytes = 150;
+  if (!figures.empty() && passage.end - passage.start < telling_bytes) {
+    std::erase_if(
+        found, [&](std::size_t i) { return !entries_[i].figures.empty() && entries_[i].figures != figures; });
+  }
+  const auto prefer = [&found](const auto& is_closer) {
+    if (std::ranges::any_of(found, is_closer)) std::erase_if(found, std::not_fn(is_closer));
+  };
+  if (found.size() > 1) prefer([&](std::size_t i) { return entries_[i].figures == figures; });
+  return found;
+}
+
+std::optional<Gold> GoldTable::entry_for(const Record& rollout, const std::string& prompt) const {
+  const Wording wording(prompt);
+  const std::vector<std::size_t> with_problem = set_by(prompt, wording);
+  const std::optional<std::string> id = rollout.label("id");
+  if (const auto with_id = id ? by_id_.find(*id) : by_id_.end(); with_id != by_id_.end()) {
+    // An id alone proves nothing, as two files that each count from 0 share their ids.
+    const Gold& gold = entries_[with_id->second].gold;
+    if (std::ranges::count(with_problem, with_id->second) > 0) return gold;
+    const Wording problem(gold.problem);
+    if (wording.text.empty() || problem.text.empty()) return gold;
+    // Such as a worked example in the prompt.
+    const bool is_only_a_part = position_of(problem.text, wording.text) != std::string::npos;
+    if (with_problem.empty() && !is_only_a_part && is_lightly_reworded(wording, problem)) return gold;
+    // A gold file's own prompts hold a template around the problem.
+    const std::size_t start = position_of(wording.text, problem.text);
+    if (with_problem.empty() && start != std::string::npos &&
+        is_whole_problem(gold.problem, problem, {start, start + wording.text.size()})) {
+      return gold;
+    }
+  }
+  return with_problem.empty() ? std::nullopt : std::optional(merged(with_problem, rollout));
+}
+
 std::optional<Gold> GoldTable::find(const Record& rollout) const {
   Gold gold = read_gold(rollout);
-  const std::optional<std::string> id = rollout.label("id");
-  const auto with_id = id ? by_id_.find(*id) : by_id_.end();
-  const std::vector<std::size_t> with_problem = by_problem_.find_last(gold.problem);
-  if (with_id == by_id_.end() && with_problem.empty()) return std::nullopt;
-
-  const Gold known = with_id != by_id_.end() ? entries_[with_id->second].gold : merged(with_problem, rollout);
-  // Two files that each count from 0 share their ids and nothing else.
-  if (!with_problem.empty() &&
-      Squeezed(gold.problem).text.find(Squeezed(known.problem).text) == std::string::npos) {
-    rollout.location().fail("id " + rollout.json("id") + " belongs to another problem in " + source_ +
-                            ", where this one is on line " +
-                            std::to_string(entries_[with_problem.front()].line) +
-                            "; to join by problem alone, add --field id=");
-  }
+  const std::optional<Gold> entry = entry_for(rollout, gold.problem);
+  if (!entry) return std::nullopt;
+  const Gold& known = *entry;
   if (rollout.text("problem").empty() && !known.problem.empty()) gold.problem = known.problem;
   if (!gold.has_reference()) gold.solutions = known.solutions;
   if (!gold.answer) gold.answer = known.answer;
@@ -119,7 +157,15 @@ bool GoldTable::has_only_empty_solutions() const {
 
 Gold GoldTable::complete(const Record& rollout) const {
   if (std::optional<Gold> gold = find(rollout)) return *std::move(gold);
-  const bool has_id = rollout.label("id").has_value();
+  const std::optional<std::string> id = rollout.label("id");
+  const bool has_id = id.has_value();
+  if (has_id && by_id_.contains(*id)) {
+    rollout.location().fail(
+        "id " + rollout.json("id") + " belongs to another problem in " + source_ + ", on line " +
+        std::to_string(entries_[by_id_.at(*id)].line) +
+        ", and this one is not there; if the two are the same, take `problem` and `prompt` "
+        "out of the rollouts");
+  }
   if (!is_blank(read_gold(rollout).problem)) {
     rollout.location().fail(has_id ? "id " + rollout.json("id") + " is not in " + source_ +
                                          ", nor is its problem"

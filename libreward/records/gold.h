@@ -41,8 +41,8 @@ class GoldTable {
   // disagree.
   explicit GoldTable(RecordReader& reader, Solutions solutions = Solutions::required);
 
-  // The rollout's own gold, with what it lacks taken from the entry with its id, or else from those whose
-  // problem stands in its problem or prompt. Nothing if there is no such entry.
+  // The rollout's own gold, with what it lacks taken from the entries whose problem it sets. The entry with
+  // its id comes first, unless the two state different problems. Nothing if there is no such entry.
   std::optional<Gold> find(const Record& rollout) const;
   // As find, but fails if there is no entry.
   Gold complete(const Record& rollout) const;
@@ -57,9 +57,13 @@ class GoldTable {
   struct Entry {
     Gold gold;
     std::size_t line;
+    std::string figures;
   };
 
   void add(const Record& record);
+  // The entries whose problem the prompt sets.
+  std::vector<std::size_t> set_by(const std::string& prompt, const Wording& wording) const;
+  std::optional<Gold> entry_for(const Record& rollout, const std::string& prompt) const;
   Gold merged(const std::vector<std::size_t>& same_problem, const Record& rollout) const;
 
   std::string source_;

@@ -1,10 +1,9 @@
 #include "records/messages.h"
 
 #include <algorithm>
-#include <set>
 
 #include "records/chat.h"
-#include "text/squeezed.h"
+#include "records/wording.h"
 
 namespace libreward {
 namespace {
@@ -95,37 +94,25 @@ void append_turn(std::string& text, const Json& message) {
   append_each(text, member(message, {"tool_calls", "function_call"}), tool_call_text);
 }
 
-std::set<std::string, std::less<>> words_in(const std::string& text) {
-  std::set<std::string, std::less<>> words;
-  std::string word;
-  for (const char c : lower_case(text) + ' ') {
-    if (c >= 'a' && c <= 'z') {
-      word += c;
-    } else if (!word.empty()) {
-      words.insert(std::exchange(word, {}));
-    }
-  }
-  return words;
+// Whether a later turn of the user answers the policy. Words that the first question has too belong to the
+// prompt's template.
+bool is_a_reply(const Words& turn, const Words& first_question) {
+  const Names replying = {"you",         "your",  "sure",  "again",  "wrong",  "incorrect", "mistake",
+                          "continue",    "error", "check", "answer", "result", "output",    "response",
+                          "observation", "step",  "now",   "next",   "about",  "hint",      "previous"};
+  return std::ranges::any_of(replying,
+                             [&](auto word) { return turn.has(word) && !first_question.has(word); });
 }
 
-// Whether a later turn of the user sets a new problem, as opposed to answering the policy. In doubt it does
-// not, so that no work is lost. Words that the first question has too belong to the prompt's template.
-bool sets_a_problem(const std::string& turn, const std::set<std::string, std::less<>>& in_first_question) {
-  const auto words = words_in(turn);
-  const Names asking = {"what",     "how",       "which",    "find",      "compute", "solve",
-                        "evaluate", "calculate", "simplify", "determine", "prove"};
-  const Names replying = {"you",   "your",  "sure",   "again",  "wrong",  "incorrect", "mistake",
-                          "error", "check", "answer", "result", "output", "response",  "observation",
-                          "step",  "now",   "next",   "about",  "hint",   "previous"};
-  return std::ranges::any_of(asking, [&](auto word) { return words.contains(word); }) &&
-         std::ranges::none_of(
-             replying, [&](auto word) { return words.contains(word) && !in_first_question.contains(word); });
+bool asks_for_something(const Words& turn) {
+  return turn.has_any({"what", "how", "which", "find", "compute", "solve", "evaluate", "calculate",
+                       "simplify", "determine", "prove"});
 }
 
 // The index of the first message after the worked examples. A list that opens with the policy has none.
-std::size_t question_start(const Json& messages, std::string_view problem) {
-  const std::string wanted = Squeezed(problem).text;
-  std::optional<std::set<std::string, std::less<>>> first_question;
+std::size_t question_start(const Json& messages, std::string_view problem, Chat kind) {
+  const std::string wanted = Wording(problem).text;
+  std::optional<Words> first_question;
   std::size_t likely = 0;
   std::size_t after_policy = 0;
   for (std::size_t i = 0; i < messages.size(); ++i) {
@@ -134,9 +121,12 @@ std::size_t question_start(const Json& messages, std::string_view problem) {
     if (speaker == Speaker::policy) after_policy = i + 1;
     if (speaker != Speaker::user) continue;
     const std::string turn = plain_text(content_of(messages[i]));
-    if (!wanted.empty() && position_of(wanted, Squeezed(turn).text) != std::string::npos) return after_policy;
-    if (!first_question) first_question = words_in(turn);
-    if (sets_a_problem(turn, *first_question)) likely = after_policy;
+    if (!wanted.empty() && position_of(wanted, Wording(turn).text) != std::string::npos) return after_policy;
+    const Words words(turn);
+    if (!first_question) first_question = words;
+    // In doubt a turn sets no new problem, so that no work is lost. But a prompt ends on its problem.
+    const bool is_last = kind == Chat::prompt && i + 1 == messages.size() && !turn.empty();
+    if ((is_last || asks_for_something(words)) && !is_a_reply(words, *first_question)) likely = after_policy;
   }
   return likely;
 }
@@ -148,9 +138,9 @@ bool is_chat(const Json& value) {
          std::ranges::all_of(value, [](const Json& message) { return role_of(message).is_string(); });
 }
 
-std::string question_text(const Json& messages, std::string_view problem) {
+std::string question_text(const Json& messages, std::string_view problem, Chat kind) {
   std::string text;
-  for (std::size_t i = question_start(messages, problem); i < messages.size(); ++i) {
+  for (std::size_t i = question_start(messages, problem, kind); i < messages.size(); ++i) {
     const Speaker speaker = speaker_of(messages[i]);
     if (speaker == Speaker::policy) break;
     if (speaker == Speaker::user) append_paragraph(text, plain_text(content_of(messages[i])));
@@ -162,7 +152,7 @@ std::string policy_text(const Json& messages, std::string_view problem, const Lo
   std::string text;
   const Json* stranger = nullptr;
   bool has_policy = false;
-  for (std::size_t i = question_start(messages, problem); i < messages.size(); ++i) {
+  for (std::size_t i = question_start(messages, problem, Chat::conversation); i < messages.size(); ++i) {
     const Speaker speaker = speaker_of(messages[i]);
     if (speaker == Speaker::unknown) stranger = &messages[i];
     if (speaker != Speaker::policy) continue;

@@ -3,20 +3,26 @@
 #include <cstddef>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "records/stated_problem.h"
 
 namespace libreward {
 
-// Finds which of many texts stands inside another one, whatever the white space.
+// Finds which of many wordings stands inside another one.
 class PhraseIndex {
  public:
-  // A blank phrase is never found.
-  void add(std::string_view phrase, std::size_t value);
+  struct Found {
+    std::vector<std::size_t> values;  // Empty if no phrase is there.
+    Passage passage;
+  };
 
-  // The values of the phrase that ends last in `text`, since a prompt's worked examples come before its
-  // problem; of several, the longest. A phrase neither starts nor ends inside a word or a number.
-  std::vector<std::size_t> find_last(std::string_view text) const;
+  // An empty phrase is never found.
+  void add(const Wording& phrase, std::size_t value);
+
+  // The phrase that ends last in `wording`, since a prompt's worked examples come before its problem; of
+  // several, the longest. A phrase neither starts nor ends inside a word or a number.
+  Found find_last(const Wording& wording) const;
 
  private:
   std::map<std::string, std::vector<std::size_t>, std::less<>> values_;

@@ -70,6 +70,8 @@ Gold gold_of(const Record& record, const GoldTable* table, const Preparation& ho
 
 Rollout rollout_of(const Record& record, const GoldTable* table, const Preparation& how) {
   Rollout rollout;
+  rollout.place = record.location().text();
+  if (record.label("id")) rollout.place += " (id " + shortened(record.json("id")) + ")";
   rollout.trace = trace_of(record);
   Gold gold = gold_of(record, table, how);
   rollout.problem = std::move(gold.problem);
@@ -97,6 +99,17 @@ std::string rollout_json(const std::string& id_json, const Rollout& rollout) {
   if (rollout.group) object["group"] = *rollout.group;
   for (const auto& [name, value] : rollout.extra_terms) object["extra_terms"][name] = value;
   return object.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string record_json(const Record& record, const std::string& text) {
+  Json fields = Json::object();
+  for (const KnownField& field : known_fields()) {
+    const Json* value = record.fields().find(field.name);
+    if (value != nullptr && !value->is_null()) fields[std::string(field.name)] = *value;
+  }
+  if (const std::optional<std::string> group = record.label("group")) fields["group"] = *group;
+  return object_of<Json>({{"line", record.location().line}, {"text", text}, {"fields", std::move(fields)}})
+      .dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string outcome_json(std::optional<double> outcome) { return outcome_value(outcome).dump(); }

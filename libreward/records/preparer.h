@@ -24,6 +24,9 @@ Rollout rollout_of(const Record& record, const GoldTable* table, const Preparati
 // A record from which `rollout_of` makes the same rollout with no gold file, and `correct` if that is known.
 std::string rollout_json(const std::string& id_json, const Rollout& rollout);
 
+// What reward_records_read_json gives for a record that was written as `text`.
+std::string record_json(const Record& record, const std::string& text);
+
 // true, false, null, or the number for partial credit.
 std::string outcome_json(std::optional<double> outcome);
 

@@ -126,6 +126,10 @@ bool is_bare_answer(std::string_view text) {
   constexpr std::size_t max_bytes = 120;
   constexpr int max_words = 2;
   if (text.size() > max_bytes || is_blank(text) || std::ranges::count(text, '=') > 1) return false;
+  const std::size_t equals = text.find('=');
+  if (equals != text.npos && text.find_first_of("0123456789") < equals && text.find_first_of("xy") > equals) {
+    return false;  // A calculation, as opposed to the equation of a curve.
+  }
   int words = 0;
   int letters = 0;
   bool in_command = false;
@@ -246,7 +250,7 @@ std::vector<std::pair<std::string, double>> Record::numbers(const char* field) c
   }
   std::vector<std::pair<std::string, double>> numbers;
   for (const auto& item : object.items()) {
-    if (!item.value().is_null()) numbers.emplace_back(item.key(), item.value().get<double>());
+    numbers.emplace_back(item.key(), item.value().is_null() ? std::nan("") : item.value().get<double>());
   }
   return numbers;
 }

@@ -66,7 +66,7 @@ class Record {
   std::optional<bool> verdict(const char* field) const;
   // As a verdict, but any number from 0 to 1 counts for itself.
   std::optional<double> credit(const char* field) const;
-  // The members of an object of numbers, in the order of their names.
+  // The members of an object of numbers, in the order of their names. A null is NaN.
   std::vector<std::pair<std::string, double>> numbers(const char* field) const;
   // The value for comparing: 7, 7.0, "7" and [7] have the same label.
   std::optional<std::string> label(const char* field) const;

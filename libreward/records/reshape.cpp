@@ -109,16 +109,24 @@ std::vector<Record> one_per_trace(Record& record) {
 void flatten(Record& record) {
   Record::Fields& fields = record.fields();
   Json& object = fields.object;
+  // These are part of verl's format, and mean nothing else anywhere.
+  for (const auto& [name, source] :
+       {std::pair("answer", "reward_model.ground_truth"), std::pair("problem", "extra_info.question")}) {
+    const Json* value = fields.find(source);
+    if (value != nullptr && !record.has(name)) object[name] = Json(*value);
+  }
   if (!record.has("trace") && is_chat(fields["messages"])) object["trace"] = Json(fields["messages"]);
   if (!record.has("trace") && fields["steps"].is_array()) {
     std::string trace;
     for (const std::string& step : record.texts("steps")) append_paragraph(trace, step);
     object["trace"] = std::move(trace);
   }
-  if (!record.has("prompt") && is_chat(fields["trace"])) object["prompt"] = Json(fields["trace"]);
-  if (is_chat(fields["problem"])) object["problem"] = question_text(fields["problem"], "");
+  if (is_chat(fields["problem"])) object["problem"] = question_text(fields["problem"], "", Chat::prompt);
   const std::string problem = fields["problem"].is_string() ? fields["problem"].get<std::string>() : "";
-  if (is_chat(fields["prompt"])) object["prompt"] = question_text(fields["prompt"], problem);
+  if (is_chat(fields["prompt"])) object["prompt"] = question_text(fields["prompt"], problem, Chat::prompt);
+  if (!record.has("prompt") && is_chat(fields["trace"])) {
+    object["prompt"] = question_text(fields["trace"], problem, Chat::conversation);
+  }
   const std::string question =
       problem.empty() && fields["prompt"].is_string() ? fields["prompt"].get<std::string>() : problem;
   for (const char* name : {"trace", "response", "solutions"}) {

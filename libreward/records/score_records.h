@@ -18,7 +18,7 @@ struct ScoredRecord {
   std::size_t input_end = 0;  // How many bytes of the input lie up to the record's end.
   std::string_view trace;     // Valid during the call of the sink.
   Result result;
-  Hash input_hash{};                 // Of the id and the rollout; set only if the call has an `is_done`.
+  Hash input_hash{};  // Of the id, the rollout and its siblings; set only if the call has an `is_done`.
   const Rollout* rollout = nullptr;  // Valid during the call of the sink.
 };
 
@@ -27,7 +27,8 @@ struct RecordScoring {
   Preparation preparation{};
   bool with_details = false;
   Scorer::StopRequested stop_requested{};
-  // Rollouts for which this is true are passed over.
+  // Asked once for each rollout, in order. Those for which it is true do not reach the sink, though they
+  // still serve their siblings.
   std::function<bool(const Hash&)> is_done{};
 };
 

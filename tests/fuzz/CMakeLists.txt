@@ -3,6 +3,7 @@
 option(LIBREWARD_FUZZ "Drive the fuzz targets with libFuzzer" OFF)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 
 if(NOT LIBREWARD_FUZZ)
   add_library(random_edits OBJECT random_edits.cpp)
@@ -23,7 +24,8 @@ function(fuzz_target name)
   target_sources(fuzz_${name} PRIVATE ${FUZZ_SOURCES})
   target_include_directories(fuzz_${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/libreward/config
                              $<TARGET_PROPERTY:libtorch,INTERFACE_INCLUDE_DIRECTORIES>)
-  target_link_libraries(fuzz_${name} PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  target_link_libraries(fuzz_${name} PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
+                        ZLIB::ZLIB)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
@@ -33,5 +35,6 @@ fuzz_target(answers STAGES reward_records reward_reward SOURCES records/chat.cpp
 fuzz_target(safetensors STAGES reward_engines SOURCES encoder/safetensors.cpp)
 fuzz_target(records STAGES reward_records reward_config
   SOURCES records/chat.cpp records/messages.cpp records/phrase_index.cpp
+          records/gzip_buffer.cpp records/other_formats.cpp records/stated_problem.cpp records/wording.cpp
           records/field_map.cpp records/gold.cpp records/json_repair.cpp records/preparer.cpp records/record.cpp
           records/record_reader.cpp records/reshape.cpp config/config.cpp)

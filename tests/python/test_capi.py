@@ -34,6 +34,7 @@ EXPORTS = """
     reward_result_destroy reward_json_destroy reward_config_yaml reward_config_with_weight
     reward_preparer_create reward_preparer_destroy reward_preparer_prepare_json
     reward_preparer_read_json reward_preparer_score_json reward_preparer_check_json
+    reward_records_read_json reward_config_find_model
 """
 
 
@@ -264,6 +265,8 @@ def test_null_arguments(c, scorer):
         ),
         c.reward_preparer_prepare_json(None, Text(), 0, out),
         c.reward_preparer_read_json(None, Text(), None, out),
+        c.reward_records_read_json(None, Text(), None, out),
+        c.reward_config_find_model(None),
         c.reward_preparer_check_json(None, Text(), None),
         c.reward_preparer_score_json(None, scorer, Text(), None, None, out),
     ]

@@ -145,14 +145,65 @@ def test_killed_run_leaves_nothing_under_the_final_name_and_resumes():
 
 
 @pytest.mark.parametrize(
-    ("second", "options", "note"),
-    [("Changed.", [], "reward: kept 1 results of an earlier run\n"), ("Second.", ["--steps"], "")],
+    ("second", "options", "kept"), [("Changed.", [], True), ("Second.", ["--steps"], False)]
 )
-def test_resuming_keeps_only_what_this_run_would_write(second, options, note):
+def test_resuming_keeps_only_what_this_run_would_write(second, options, kept):
     failure(write("in.jsonl", ROLLOUT, {"trace": "Second."}, "oops"), "-o", "out.jsonl")
     write("in.jsonl", ROLLOUT, {"trace": second})
-    assert score("in.jsonl", "-o", "out.jsonl", *options).stderr == note
+    assert ("kept 1 results" in score("in.jsonl", "-o", "out.jsonl", *options).stderr) == kept
     assert Path("out.jsonl").read_text() == score("in.jsonl", *options).stdout
+
+
+def test_a_rerun_that_forgets_the_gold_loses_no_result():
+    right = ("in.jsonl", "-o", "out.jsonl", "--gold", write("gold.jsonl", GOLD))
+    write("in.jsonl", ROLLOUT, ROLLOUT, "oops")
+    failure(*right)
+    results = Path("out.jsonl.partial").read_text()
+    assert "its results are now in" in failure(*right[:3])
+    assert Path("out.jsonl.partial.1").read_text() == results
+    write("in.jsonl", ROLLOUT, ROLLOUT)
+    assert "kept 2 results" in score(*right).stderr
+    assert Path("out.jsonl").read_text() == results
+    assert not Path("out.jsonl.partial.1").exists()
+
+
+def test_resuming_a_group_keeps_its_siblings_and_notices_a_change_in_any():
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+
+    rollouts = [
+        {"problem": GOLD["problem"], "group": group, "trace": f"Add {i}. So {i + 6}.", "outcome": i % 3 == 0}
+        for i, group in enumerate("aabcbcb")
+    ]
+    whole = score(write("in.jsonl", *rollouts)).stdout
+    size = len("".join(whole.splitlines(keepends=True)[:4])) + 9
+    failure("in.jsonl", "-o", "out.jsonl", preexec_fn=limit_file_size)
+    assert "kept 4 results" in score("in.jsonl", "-o", "out.jsonl").stderr
+    assert Path("out.jsonl").read_text() == whole
+
+    failure("in.jsonl", "-o", "out.jsonl", preexec_fn=limit_file_size)
+    write("in.jsonl", *rollouts[:-1], rollouts[-1] | {"outcome": False})
+    assert "kept 2 results" in score("in.jsonl", "-o", "out.jsonl").stderr
+    assert Path("out.jsonl").read_text() == score("in.jsonl").stdout
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.jsonl.partial"])
+def test_empty_input_replaces_no_results(name):
+    assert "the input is empty" in failure(
+        write("in.jsonl"), "-o", write(name, "old").removesuffix(".partial")
+    )
+    assert Path(name).read_text() == "old\n"
+
+
+def test_a_misspelt_field_is_named_before_any_scoring():
+    run = score(write("in.jsonl", ROLLOUT, ROLLOUT), "--field", "outcome=corect")
+    assert (run.returncode, run.stdout, "no record has `corect`" in run.stderr) == (1, "", True)
+    command = [PROGRAM, "score", "-", "--field", "outcome=corect"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        print(json.dumps(ROLLOUT), file=process.stdin, flush=True)
+        assert "the first record has no `corect`" in process.stderr.readline()
+        process.kill()
 
 
 def test_full_disk_is_an_error():

@@ -1,4 +1,4 @@
-"""Files in the shapes that people have them, and `reward check`."""
+"""Files in the shapes that people have them."""
 
 import json
 import re
@@ -109,7 +109,7 @@ def test_gold_is_joined_by_the_problem_inside_the_prompt_and_one_map_serves_both
         ({"trace": ""}, ["--field=outcome=corect"], "no record has `corect`"),
         ({"trace": ""}, ["--field=completion=trace"], "FIELD is one of trace"),
         ({"traces": ["a", "b"], "outcome": [1]}, [], "`outcome` needs one value per trace"),
-        ({"trace": "", "id": 0, "problem": "Two?"}, ["--gold=gold"], "id 0 belongs to another problem"),
+        ({"trace": "", "id": 0, "problem": "Nine?"}, ["--gold=gold"], "id 0 belongs to another problem"),
         ({"trace": "", "problem": "Two?"}, ["--gold=gold"], "different answers, on lines 2 and 3"),
         ({"trace": "", "problem": "Nine?"}, ["--gold=gold"], "its problem is not in gold"),
     ],
@@ -127,7 +127,7 @@ def test_parquet_as_verl_stores_it(scorer):
     row |= {"extra_info": {"solution": SOLUTION}}
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist([row]), "train.parquet")
     pyarrow.parquet.write_table(pyarrow.table({"problem": [PROBLEM], "trace": [TRACE]}), "rollouts")
-    fields = "--field solutions=extra_info.solution --field answer=reward_model.ground_truth"
+    fields = "--field solutions=extra_info.solution"
     assert fields in reward("check", "train.parquet", program=ENTRY_POINT).stdout
     run = reward("score", "rollouts", "--gold", "train.parquet", *fields.split(), program=ENTRY_POINT)
     assert results_of(run) == scorer.score([GOLD | {"trace": TRACE}])
@@ -137,27 +137,6 @@ def test_parquet_as_verl_stores_it(scorer):
     assert "cut: cannot read it as Parquet" in reward("check", "cut", program=ENTRY_POINT).stderr
 
 
-def test_check_lists_the_rows_that_would_fail_in_training():
-    rows = [
-        GOLD | {"answer": "It is 5 + 1.\n#### 6"},
-        GOLD | {"answer": "\\sqrt{2}\x1b"},
-        {"problem": " ", "solutions": [""], "answer": 6},
-    ]
-    run = reward("check", write("in.jsonl", *rows))
-    assert run.returncode == 1
-    assert run.stdout.splitlines()[:3] == [
-        "in.jsonl:2: no judgeable answer (\\sqrt{2}\ufffd)",
-        "in.jsonl:3: no problem, no reference solution",
-        "1 of 3 rows are ready",
-    ]
-    run = reward("check", write("in.jsonl", rows[1], {"problem": "Two?"}), "--own-verifier", "--gold-free")
-    assert (run.returncode, run.stdout) == (0, "2 of 2 rows are ready\n")
-    run = reward(
-        "check", write("in.jsonl", {"prompt": PROBLEM}, {"prompt": "Two?"}), "--gold", write("g", rows[0])
-    )
-    assert run.stdout.startswith("in.jsonl:2: not in the gold file: no reference solution")
-
-
 @needs_data
 @pytest.mark.parametrize(
     ("name", "ready"),
@@ -165,7 +144,7 @@ def test_check_lists_the_rows_that_would_fail_in_training():
         ("aimo_validation_aime.jsonl", "2 of 2"),
         ("deepscaler_train_aime.json", "3 of 3"),
         ("math500_test.jsonl", "2 of 3"),
-        ("nemo_skills_aime25_test.txt", "2 of 3"),
+        ("nemo_skills_aime25_test.txt", "3 of 3"),
         ("qwen25math_math_cot_100.jsonl", "2 of 3"),
     ],
 )

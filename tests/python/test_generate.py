@@ -40,7 +40,9 @@ def echo(request: Record) -> tuple[int, object]:
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request | {"key": self.headers["Authorization"]})
+        self.server.requests.append(
+            request | {"key": self.headers["Authorization"], "all": str(self.headers)}
+        )
         status, body = self.server.answer(request)
         self.send_response(status)
         self.send_header("Retry-After-Ms", "1")
@@ -118,7 +120,7 @@ def test_each_sample_gets_a_row_and_the_server_sees_only_the_problem(server, run
         system, user = request["messages"]
         assert system["content"].endswith("exactly as 'Final Answer: <number>'.")
         assert user["content"] in [problem["problem"] for problem in PROBLEMS]
-        assert (request["model"], request["temperature"], request["max_tokens"]) == ("m", 0.6, 32768)
+        assert (request["model"], request["temperature"], "max_tokens" in request) == ("m", 0.6, False)
 
 
 @pytest.mark.parametrize(
@@ -176,10 +178,18 @@ def test_a_server_that_is_not_listening_is_named(capsys) -> None:
 
 def test_a_key_is_sent_only_when_asked_for(server, run, monkeypatch) -> None:
     monkeypatch.setenv("OPENAI_API_KEY", "made-up")
-    monkeypatch.setenv("OPENAI_ADMIN_KEY", "made-up-too")
+    for name in ("ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "made-up-too")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: made-up-too")
     assert run() == 0
     assert run("-n", "2", "--api-key-env", "OPENAI_API_KEY") == 0
     assert [request["key"] for request in server.requests] == ["Bearer none"] * 3 + ["Bearer made-up"] * 3
+    assert "made-up-too" not in str(server.requests)
+
+
+def test_a_file_that_was_sampled_with_a_limit_keeps_it(server, run) -> None:
+    assert run("--max-tokens", "32768") == run("-n", "2") == 0
+    assert [request["max_tokens"] for request in server.requests] == [32768] * 6
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
@@ -216,7 +226,7 @@ def test_another_model_adds_its_rows_to_the_same_file(run) -> None:
     ("old", "new", "cause"),
     [
         ('"version": 1', '"version": 2', "version 2, and this release reads 1"),
-        ("32768", "100", "was sampled with {'max_tokens': 100}"),
+        ('"settings": {}', '"settings": {"top_p": 1}', "was sampled with {'top_p': 1}"),
         ("1 plus 1", "1 times 1", "another problem under id '1'"),
         ('"sample": 0', '"sample": "0"', "rollouts.jsonl:1: not a row"),
         ("}\n", "\n", "rollouts.jsonl:1: not a row"),
@@ -257,7 +267,7 @@ def test_problems_as_people_save_them(run) -> None:
         ('\n{"question": "Why?"}', "problems.jsonl:2: no `problem` field; the record has ['question']"),
         ('{"problem": " "}', "`problem` must hold text"),
         ('{"id": 7, "problem": "A"}\n{"id": "7", "problem": "B"}', ":2: an earlier problem has id '7'"),
-        ('{"problem": "A"}\n{"problem', "problems.jsonl:2: not JSON"),
+        ('{"problem": "A"}\n{"problem', "problems.jsonl:2: malformed JSON"),
         ("", "has no problems"),
     ],
 )

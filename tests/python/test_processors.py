@@ -24,7 +24,7 @@ ROLLOUT = {
     "solutions": ["Halve 34 to get 17."],
 }
 ARM = BUILD / "arm"
-ARM_PACKAGES = "libhwy-dev libutf8proc-dev libyaml-cpp-dev libsqlite3-dev libgmock-dev libstdc++6 zlib1g"
+ARM_PACKAGES = "libhwy-dev libutf8proc-dev libyaml-cpp-dev libsqlite3-dev libgmock-dev libstdc++6 zlib1g-dev"
 ARM_TESTS = ["test_text", "test_topology", "test_alignment", "test_encoder", "test_reward", "test_stats"]
 # An Arm wheel without CUDA, so a small one.
 ARM_TORCH = "torch==2.10.0"

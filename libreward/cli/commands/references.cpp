@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "calibration/labelled_rollout.h"
-#include "cli/common_options.h"
+#include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
 #include "text/answers.h"
@@ -14,11 +14,6 @@
 
 namespace libreward {
 namespace {
-
-struct ReferencesOptions : CommonOptions {
-  int count = usual_reference_count;
-  bool teacher = false;
-};
 
 struct Problem {
   std::string id_json;
@@ -68,20 +63,26 @@ std::string gold_line(const Problem& problem) {
   return row.dump() + '\n';
 }
 
-void run(const ReferencesOptions& options) {
-  options.check_paths();
+}  // namespace
+
+void run_references(const ReferencesOptions& options) {
   if (options.gold_path == "-")
     throw Error(ErrorKind::argument, "the gold is read twice, so it cannot be standard input");
-  const std::unique_ptr<GoldTable> table = options.load_gold(Solutions::optional);
+  const Inputs inputs = options.open_inputs(Solutions::optional);
+  InputFile& input = *inputs.rollouts;
   Problems problems;
-  if (table) {
-    InputFile gold(options.gold_path);
-    while (const std::optional<Record> record = gold.records().next(RecordKind::gold))
+  if (inputs.gold) {
+    const std::unique_ptr<InputFile> gold =
+        options.open(options.gold_path, std::make_shared<FieldMap>(options.fields));
+    while (const std::optional<Record> record = gold->records().next(RecordKind::gold))
       problems.add_gold(*record);
   }
-  InputFile input(options.rollouts_path);
-  while (const std::optional<Record> record = input.records().next())
-    problems.add_rollout(*record, table.get(), options.teacher);
+  bool is_empty = true;
+  while (const std::optional<Record> record = input.records().next()) {
+    problems.add_rollout(*record, inputs.gold.get(), options.teacher);
+    is_empty = false;
+  }
+  if (is_empty) throw Error(ErrorKind::argument, input.records().source_name() + ": there are no rollouts");
   if (!options.teacher && std::ranges::none_of(problems.all, &Problem::any_judged)) {
     throw Error(
         ErrorKind::argument,
@@ -107,18 +108,6 @@ void run(const ReferencesOptions& options) {
   output.finish();
   std::cerr << added << " references added; " << bare << " of " << problems.all.size()
             << " problems are left without one\n";
-}
-
-}  // namespace
-
-Command references_command() {
-  const auto options = std::make_shared<ReferencesOptions>();
-  Command command{"references", "Build a gold file from right rollouts, merged with any gold that there is",
-                  options->declare_files("ROLLOUTS"), [options] { run(*options); }};
-  command.options.push_back({"--count", "N", "The most references to add to a problem (3)", &options->count});
-  command.options.push_back(
-      {"--teacher", "", "Trusts each finished trace that cannot be checked", &options->teacher});
-  return command;
 }
 
 }  // namespace libreward

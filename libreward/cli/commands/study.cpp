@@ -7,9 +7,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
-#include "cli/command.h"
-#include "cli/common_options.h"
-#include "cli/input_file.h"
+#include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cli/progress_bar.h"
 #include "records/score_records.h"
@@ -96,17 +94,18 @@ std::map<std::string, std::string> settings_of(const Scorer& scorer) {
           {"alignment_gap", std::to_string(config.alignment_gap)}};
 }
 
-void study(const CommonOptions& options) {
-  options.check_paths();
-  InputFile input(options.rollouts_path);
-  const std::unique_ptr<GoldTable> gold = options.load_gold();
+}  // namespace
+
+void run_study(const CommonOptions& options) {
+  const Inputs inputs = options.open_inputs();
+  InputFile& input = *inputs.rollouts;
   OutputFile output(options.output_path);
   if (output.is_terminal()) {
     throw Error(ErrorKind::argument, "a study is a long JSON file for `reward report`: name it with -o FILE");
   }
-  const Scorer scorer = options.load_scorer(options.config());
+  const Scorer scorer(options.config(), options.scorer);
 
-  const Observer observer(input, gold.get(), scorer);
+  const Observer observer(input, inputs.gold.get(), scorer);
   const std::string left_out = std::to_string(observer.without_solution) + " without `solutions` and " +
                                std::to_string(observer.without_steps) + " with an empty trace or solution";
   if (observer.rows.empty()) {
@@ -121,14 +120,6 @@ void study(const CommonOptions& options) {
   if (observer.without_solution + observer.without_steps > 0) {
     std::cerr << "reward: rollouts left out: " << left_out << '\n';
   }
-}
-
-}  // namespace
-
-Command study_command() {
-  const auto options = std::make_shared<CommonOptions>();
-  return {"study", "Run the paper's regressions and clustering on rollouts, and write them as JSON",
-          options->declare(), [options] { study(*options); }};
 }
 
 }  // namespace libreward

@@ -64,6 +64,9 @@ REWARD_API reward_status reward_config_load(const char* path, reward_config** co
 /* The config's `model`: a hub name or a path. Lives as long as `config`; null if that is null. */
 REWARD_API const char* reward_config_model(const reward_config* config);
 
+/* Looks for the model's files, without loading them. Fails with REWARD_ERROR_MODEL. */
+REWARD_API reward_status reward_config_find_model(const reward_config* config);
+
 /* All the settings that affect rewards, as YAML in one fixed form. Lives as long as `config`; null if that is
  * null. */
 REWARD_API const char* reward_config_yaml(const reward_config* config);
@@ -297,6 +300,13 @@ REWARD_API reward_status reward_preparer_prepare_json(const reward_preparer* pre
  * if they show a mistake in the set-up, such as a field that none has or a gold file that none joins. */
 REWARD_API reward_status reward_preparer_check_json(const reward_preparer* preparer, reward_text records,
                                                     const reward_record_options* how);
+
+/* Reads any JSON records as the commands do, for a caller that needs no rollout. `name` is for messages.
+ * Gives a line for each: its `line` in the input, its `text` as it was written, and `fields`, which holds
+ * those of ours that it has, after `how->fields`. The caller owns `*lines`. Fails with REWARD_ERROR_ARGUMENT,
+ * also if no record has the source of a field. */
+REWARD_API reward_status reward_records_read_json(const char* name, reward_text records,
+                                                  const reward_record_options* how, char** lines);
 
 #ifdef __cplusplus
 }

@@ -79,6 +79,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reward_config_parse": (c_int, Text, POINTER(c_void_p)),
     "reward_config_load": (c_int, c_char_p, POINTER(c_void_p)),
     "reward_config_model": (c_char_p, c_void_p),
+    "reward_config_find_model": (c_int, c_void_p),
     "reward_config_yaml": (c_char_p, c_void_p),
     "reward_config_with_weight": (c_int, c_void_p, c_double, POINTER(c_void_p)),
     "reward_config_destroy": (None, c_void_p),
@@ -101,6 +102,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reward_preparer_create": (c_int, POINTER(PreparerOptions), POINTER(c_void_p)),
     "reward_preparer_destroy": (None, c_void_p),
     "reward_preparer_read_json": (c_int, c_void_p, Text, POINTER(RecordOptions), POINTER(c_void_p)),
+    "reward_records_read_json": (c_int, c_char_p, Text, POINTER(RecordOptions), POINTER(c_void_p)),
     "reward_preparer_check_json": (c_int, c_void_p, Text, POINTER(RecordOptions)),
     "reward_preparer_score_json": (
         c_int,

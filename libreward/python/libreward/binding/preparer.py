@@ -85,8 +85,18 @@ class Preparer:
         return json_lines.decode_lines(ctypes.string_at(scored))
 
 
-def _assignments(fields: Fields) -> tuple[Any, int]:
-    assignments = [f"{field}={source or ''}".encode() for field, source in (fields or {}).items()]
+def read_records(name: str, data: bytes, fields: Iterable[tuple[str, str]] = ()) -> list[dict[str, Any]]:
+    """For each record in a file's contents: its `line`, its `text`, and the `fields` of ours that it has."""
+    library = capi.library()
+    how = capi.RecordOptions(ctypes.sizeof(capi.RecordOptions), *_assignments(fields))
+    lines = capi.Handle(library.reward_json_destroy)
+    capi.check(library.reward_records_read_json(os.fsencode(name), capi.text(data), how, ctypes.byref(lines)))
+    return json_lines.decode_lines(ctypes.string_at(lines))
+
+
+def _assignments(fields: Fields | Iterable[tuple[str, str]]) -> tuple[Any, int]:
+    pairs = fields.items() if isinstance(fields, Mapping) else fields or ()
+    assignments = [f"{field}={source or ''}".encode() for field, source in pairs]
     return (ctypes.c_char_p * len(assignments))(*assignments), len(assignments)
 
 

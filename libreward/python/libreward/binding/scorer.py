@@ -13,7 +13,7 @@ from libreward.binding import capi, json_lines
 from libreward.binding.config_source import path_or_name
 from libreward.binding.interrupt import cancel_on_signal
 from libreward.binding.results import Result
-from libreward.errors import InputError, ModelError
+from libreward.errors import InputError
 
 
 class Scorer:
@@ -141,12 +141,19 @@ def _create_scorer(config: capi.Handle, device: str, cache: str | None) -> capi.
     cache_folder = None if cache is None else os.fsencode(cache)
     options = capi.ScorerOptions(ctypes.sizeof(capi.ScorerOptions), device.encode(), cache_folder)
     scorer = capi.Handle(library.reward_scorer_destroy)
-    try:
-        capi.check(library.reward_scorer_create(config, options, ctypes.byref(scorer)))
-    except ModelError:
+    _fetch_model_of(config)
+    capi.check(library.reward_scorer_create(config, options, ctypes.byref(scorer)))
+    return scorer
+
+
+def fetch_missing_model(config: str | None) -> None:
+    """Downloads the model of that config file, or the default one, unless it is here already."""
+    _fetch_model_of(_read_config({} if config is None else config))
+
+
+def _fetch_model_of(config: capi.Handle) -> None:
+    library = capi.library()
+    if library.reward_config_find_model(config) != 0:
         from libreward.download import fetch_model  # The hub's client is slow to import.
 
-        if not fetch_model(os.fsdecode(library.reward_config_model(config))):
-            raise
-        capi.check(library.reward_scorer_create(config, options, ctypes.byref(scorer)))
-    return scorer
+        fetch_model(os.fsdecode(library.reward_config_model(config)))

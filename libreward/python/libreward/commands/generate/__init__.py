@@ -27,7 +27,7 @@ def _generate(options: argparse.Namespace) -> None:
     api_key = None if options.api_key_env is None else os.environ.get(options.api_key_env, "")
     if api_key == "":
         raise InputError("the variable that --api-key-env names is not set")
-    problems = read_problems(options.problems, dict(options.field))
+    problems = read_problems(options.problems, options.field)
     settings: dict[str, Any] = {
         name: value
         for name in ("temperature", "top_p", "max_tokens", "seed")
@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="reward generate", description="Sample rollouts from Ollama or any OpenAI-compatible server."
     )
     add = parser.add_argument
-    add("problems", metavar="PROBLEMS", help="JSON Lines or a JSON array; - is standard input")
+    add("problems", metavar="PROBLEMS", help="JSON, Parquet, CSV or TSV; - is standard input")
     add("--model", required=True, help="The server's name for it")
     add("-o", "--output", required=True, metavar="FILE", help="Gets the rows that it does not have yet")
     add("--url", type=_url, default="http://localhost:11434/v1", help="Default: Ollama's, %(default)s")
@@ -53,7 +53,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--concurrency", type=positive, default=4, metavar="N", help="Requests at once; default 4")
     add("--retries", type=_count, default=5, metavar="N", help="For each request; default 5")
     add("--timeout", type=positive, default=3600, metavar="SECONDS", help="For each try; default 3600")
-    add("--max-tokens", type=positive, default=32768, metavar="N", help="For each rollout; default 32768")
+    add(
+        "--max-tokens",
+        type=positive,
+        metavar="N",
+        help="For each rollout; default: what the context has left",
+    )
     add("--temperature", type=_finite, metavar="T", help="Default: the server's")
     add("--top-p", type=_finite, metavar="P", help="Default: the server's")
     add("--seed", type=_count, metavar="N", help="Sample i is drawn with seed N + i")

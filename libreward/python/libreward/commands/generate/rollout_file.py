@@ -89,6 +89,8 @@ class RolloutFile:
         self._texts[key_of(row)] = row["problem"]
         if row["model"] != self.model:
             return
+        if "max_tokens" in row["settings"] and "max_tokens" not in self.settings and not self._done:
+            self.settings = {**self.settings, "max_tokens": row["settings"]["max_tokens"]}
         if row["settings"] != self.settings:
             raise InputError(
                 f"{place}: this model was sampled with {row['settings']}, not {self.settings}; "

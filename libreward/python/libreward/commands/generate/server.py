@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import openai
@@ -26,16 +28,26 @@ class ServerError(RewardError):
     """No request can succeed."""
 
 
+@contextlib.contextmanager
+def _without_openai_variables() -> Iterator[None]:
+    """The client would send them as headers to whatever server this is: keys, the organisation and others."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
 class Server:
     def __init__(self, url: str, api_key: str | None, timeout: float, retries: int) -> None:
         self._url = url
-        # Given no key, the client would send the user's OPENAI_API_KEY to whatever server this is.
-        self._client = openai.AsyncOpenAI(
-            base_url=url,
-            api_key=api_key or "none",
-            timeout=openai.Timeout(timeout, connect=10),
-            max_retries=retries,
-        )
+        with _without_openai_variables():
+            self._client = openai.AsyncOpenAI(
+                base_url=url,
+                api_key=api_key or "none",
+                timeout=openai.Timeout(timeout, connect=10),
+                max_retries=retries,
+            )
 
     async def close(self) -> None:
         await self._client.close()
