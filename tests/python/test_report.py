@@ -2,9 +2,12 @@
 
 import base64
 import json
+import os
 import random
 import re
+import resource
 import subprocess
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -176,6 +179,54 @@ def test_a_rollout_is_scored_and_its_text_stays_text(scorer) -> None:
     assert len(page.figures) == 3
 
 
+def siblings() -> list[Record]:
+    problem = f"What is 6 * 7, plus one? {MARKUP}"
+    traces = ["First 6 * 7 = 42.\nThen 42 + 1 = 43.", "First 6 * 7 = 48.\nThen 48 + 1 = 49.", "So 43."]
+    return [
+        {"id": f"try-{i}", "run": 7, "problem": problem, "trace": trace, "outcome": "43" in trace}
+        for i, trace in enumerate(traces)
+    ]
+
+
+def test_a_group_shows_its_problem_outcomes_and_advantages(scorer) -> None:
+    other = {"run": 8, "problem": "Two?", "trace": "Not shown."}
+    first, *rest = siblings()
+    page = page_of([first, other, *rest], "--field", "group=run", "--group", "7")
+    assert first["problem"] in page.text
+    assert "Not shown" not in page.text
+    for number, result in enumerate(scorer.score(one | {"group": 7} for one in siblings()), 1):
+        outcome = "wrong" if number == 2 else "right"
+        numbers = " ".join(f"{result[key]:.3f}" for key in ("process_reward", "reward", "advantage"))
+        assert f"{number} {result['id']} {outcome} {numbers}" in page.words.replace("\N{MINUS SIGN}", "-")
+
+
+def test_a_row_is_scored_with_its_siblings_and_shows_its_claims_and_checks(scorer) -> None:
+    group = [one | {"group": "g"} for one in siblings()]
+    wrong = scorer.score(group, steps=True, details=True)[1]
+    words = page_of(group, "--row", "2").words
+    assert f"reward {wrong['reward']:.3f}" in words
+    assert "The whole group" in words
+    assert "Failed checks 6 * 7 = 48" in words
+    assert "Claims missed " + " ".join(wrong["details"]["missed_claims"]) in words
+    assert any("42" in text for text in wrong["details"]["missed_claims"])
+
+
+def test_a_result_of_the_first_release_still_opens() -> None:
+    [result] = read_jsonl(ROOT / "tests/formats/result-0.1.0.jsonl")
+    assert result["details"]["trace"] in page_of([result]).text
+
+
+def test_a_full_disk_leaves_the_earlier_page() -> None:
+    def limit_file_size() -> None:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    Path("page.html").write_text("earlier")
+    command = [sys.executable, "-m", "libreward", "report", ROOT / "tests/formats/result-0.1.0.jsonl"]
+    run = subprocess.run([*command, "-o", "page.html"], capture_output=True, preexec_fn=limit_file_size)
+    assert b"page.html: cannot write" in run.stderr
+    assert (os.listdir(), Path("page.html").read_text()) == (["page.html"], "earlier")
+
+
 def test_steps_are_coloured_by_their_reward(scorer) -> None:
     (result,) = scorer.score([{"trace": "One. Two. Three. Four."}], steps=True, details=True)
     for step, reward in zip(result["step_rewards"], (0.01, -0.04, 0, 0.9), strict=True):
@@ -212,6 +263,7 @@ def test_a_pair_says_why_one_won(scorer) -> None:
         (EXAMPLES, [], "choose one with --row N"),
         (EXAMPLES[:2], ["--row", "9"], "has no row 9; it has 2"),
         ([], [], "has no row 1"),
+        ([{"trace": "", "group": 1}], ["--group", "2"], "has no group '2'; it has '1'"),
         ([{"text": "One."}], [], "no `trace` field"),
         ([{"texts": ["One.", "Two."]}], ["--field", "traces=texts"], "a list of responses"),
         ([{"trace": 7}], [], "could not score input.jsonl:1"),

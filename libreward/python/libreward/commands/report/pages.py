@@ -11,11 +11,14 @@ import jinja2
 
 from libreward.commands.record_file import Record
 from libreward.commands.report import rollout_figures, study_figures
+from libreward.commands.report.evidence import evidence, outcome
 from libreward.errors import InputError
 
 STUDY_VERSION = 1
 # A page of this many takes a browser a few seconds.
 MAX_COLOURED_STEPS = 20_000
+MAX_MEMBERS = 64
+MAX_FORMULAS = 30
 
 
 def study_page(study: Record) -> str:
@@ -28,7 +31,13 @@ def study_page(study: Record) -> str:
         return _render("study.html", study=study.fields, figures=study_figures)
 
 
-def rollout_page(results: Sequence[Record]) -> str:
+def group_page(members: Sequence[Record]) -> str:
+    with _blaming(f"{members[0].place} or a sibling"):
+        return _render("group.html", group=_group(members))
+
+
+def rollout_page(results: Sequence[Record], members: Sequence[Record]) -> str:
+    """`members` are those of their group, if they have one."""
     with _blaming(" or ".join(result.place for result in results)):
         rollouts = dict(zip("AB", (result.fields for result in results), strict=False))
         # The last step also carries what belongs to the whole trace, and would leave all others pale.
@@ -42,24 +51,33 @@ def rollout_page(results: Sequence[Record]) -> str:
             rollouts=rollouts,
             figures=rollout_figures,
             full_colour=max(map(abs, rewards), default=0) or 1,
-            pieces=_pieces,
             leads=_leads,
-            max_coloured_steps=MAX_COLOURED_STEPS,
+            group=_group(members) if members else None,
         )
+
+
+def _group(records: Sequence[Record]) -> dict[str, Any]:
+    members = [record.fields for record in records]
+    credits = [step["advantage"] - one["advantage"] for one in members for step in one["step_rewards"]]
+    return {
+        "members": members,
+        "full_bar": max(abs(one["advantage"]) for one in members) or 1,
+        "full_colour": max(map(abs, credits), default=0) or 1,
+    }
 
 
 class _Piece(NamedTuple):
     """A step with the text before it. The last piece has no step, and holds the rest."""
 
     before: str
-    step: str | None = None
-    reward: float = 0
+    text: str = ""
+    step: Mapping[str, Any] | None = None
 
 
 def _pieces(result: Mapping[str, Any]) -> Iterator[_Piece]:
     trace, position = result["details"]["trace"], 0
     for step in result["step_rewards"][:MAX_COLOURED_STEPS]:
-        yield _Piece(trace[position : step["start"]], trace[step["start"] : step["end"]], step["reward"])
+        yield _Piece(trace[position : step["start"]], trace[step["start"] : step["end"]], step)
         position = step["end"]
     yield _Piece(trace[position:])
 
@@ -89,7 +107,15 @@ def _render(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=_number, estimate=_estimate)
+    environment.filters.update(number=_number, estimate=_estimate, outcome=outcome)
+    environment.globals.update(
+        pieces=_pieces,
+        evidence=evidence,
+        outcome=outcome,
+        max_coloured_steps=MAX_COLOURED_STEPS,
+        max_members=MAX_MEMBERS,
+        max_formulas=MAX_FORMULAS,
+    )
     return environment.get_template(template).render(values)
 
 

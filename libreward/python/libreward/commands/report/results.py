@@ -22,7 +22,7 @@ SCORE_OPTIONS = {
 
 
 def results_of(records: Sequence[Record], score_options: Sequence[str]) -> list[Record]:
-    """Results stay as they are. Rollouts go through `reward score`, which alone knows how to read them."""
+    """Results stay as they are. Rollouts go through `reward score`, and a list of responses gives several."""
     if not all(record.fields.keys() >= {"alignment", "terms"} for record in records):
         return _score(records, score_options)
     for record in records:
@@ -39,12 +39,7 @@ def _score(rollouts: Sequence[Record], options: Sequence[str]) -> list[Record]:
     command = [sys.executable, "-m", "libreward", "score", "-", "--details", "--steps", *options]
     lines = b"\n".join(json_lines.encode(rollout.fields) for rollout in rollouts)
     scoring = subprocess.run(command, input=lines, stdout=subprocess.PIPE)
-    places = " and ".join(rollout.place for rollout in rollouts)
+    place = rollouts[0].place + (" or a rollout beside it" if rollouts[1:] else "")
     if scoring.returncode != 0:
-        raise InputError(f"could not score {places}")
-    if scoring.stdout.count(b"\n") != len(rollouts):
-        raise InputError(f"{places}: a row has a list of responses; draw from reward score --details --steps")
-    return [
-        Record(rollout.place, {"outcome": rollout.fields.get("outcome"), **json.loads(line)})
-        for rollout, line in zip(rollouts, scoring.stdout.splitlines(), strict=True)
-    ]
+        raise InputError(f"could not score {place}")
+    return [Record(place, json.loads(line), {}) for line in scoring.stdout.splitlines()]
