@@ -22,6 +22,8 @@ _PARQUET, _GZIP = b"PAR1", b"\x1f\x8b"
 _HEAD_BYTES = 4096
 # Names of columns with a separator between them. pandas leaves the first one empty.
 _HEADER = re.compile(r"""(?:[\w"][^\x00-\x1f,;{}<>]{0,80})?(?:[,;\t][^\x00-\x1f,;{}<>]{0,80})+""")
+# A quoted text or the end of a dict, and the white space after it if another element follows.
+_ELEMENT = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|})(\s+(?=['"{]))?""")
 
 
 def read(path: PathName) -> bytes:
@@ -136,4 +138,4 @@ def _structure_in(cell: str) -> Any:
         return json.loads(cell)
     except ValueError:
         # NumPy puts no comma between the elements of an array.
-        return ast.literal_eval(re.sub(r"""(['"}])\n (?=['"{])""", r"\1, ", cell))
+        return ast.literal_eval(_ELEMENT.sub(lambda found: found[1] + ("," if found[2] else ""), cell))
