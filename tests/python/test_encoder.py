@@ -93,8 +93,8 @@ def test_the_paper_config_truncates_as_sentence_transformers_does(model, text, l
     texts = [words(count - 2) for count in (limit - 1, limit, limit + 1, 600)]
     steps = text.steps("\n".join(texts).encode(), max_tokens=limit)
     assert [len(step.tokens) for step in steps] == [limit - 1, limit, limit, limit]
-    vectors = Encoder(model).encode([step.tokens for step in steps])
-    np.testing.assert_allclose(vectors, sentence_transformer(model).encode(texts), rtol=0, atol=1e-5)
+    expected = sentence_transformer(model).tokenizer(texts, truncation=True, max_length=limit)["input_ids"]
+    assert [step.tokens for step in steps] == expected
 
 
 @pytest.mark.long

@@ -1,15 +1,12 @@
 """Sentence encoders that users traced themselves."""
 
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 import support
 import torch
-from huggingface_hub import snapshot_download
-from sentence_transformers import SentenceTransformer
-from support import ROOT, model_folder, read_jsonl
+from support import ROOT, SMALL_MODEL, model_folder, read_jsonl
 from support.encoder_probe import Encoder
 
 import libreward
@@ -50,9 +47,7 @@ def trace(module, folder, *beside):
 
 @pytest.fixture(scope="module")
 def minilm():
-    patterns = ["*.json", "vocab.txt", "model.safetensors"]
-    folder = Path(snapshot_download("sentence-transformers/all-MiniLM-L6-v2", allow_patterns=patterns))
-    return SentenceTransformer(str(folder), device="cpu"), folder
+    return support.sentence_transformer(SMALL_MODEL), model_folder(SMALL_MODEL)
 
 
 @pytest.fixture(scope="module", params=[Sentences, Tokens])
