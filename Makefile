@@ -34,7 +34,7 @@ demo: setup
 	$(BIN)/reward score examples/rollouts.jsonl -o build/demo.jsonl
 	@$(BIN)/python examples/explain.py build/demo.jsonl
 
-test: setup
+test: setup .venv/trainers
 	@set -e; for program in build/test_*; do echo $$program; $$program --gtest_brief=1; done
 	$(BIN)/pytest $(ARGS)
 

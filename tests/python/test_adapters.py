@@ -5,10 +5,10 @@ import math
 import multiprocessing
 import os
 import pickle
-import runpy
 import statistics
 import subprocess
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pyarrow
@@ -18,7 +18,21 @@ from libreward.openrlhf import RewardFunction
 from libreward.trl import ProcessReward
 from libreward.verl import compute_score
 from support import BUILD, read_jsonl, write_jsonl
-from support.serving import APPLES, EXAMPLES, GOLD_FILE, IDLE, PROMPT, RIGHT, WRONG, openrlhf_body
+from support.serving import (
+    APPLES,
+    GOLD_FILE,
+    GROUP,
+    IDLE,
+    PROMPT,
+    QUESTION,
+    RIGHT,
+    WRONG,
+    openrlhf_body,
+    scored_as_group,
+    tiny_config,
+    tiny_scorer,
+)
+from support.serving import scored_alone as direct
 
 import libreward
 
@@ -28,14 +42,13 @@ DEGENERATE = ["", " \n", "<think></think>", "Six.", "So \\boxed{", "Six.</thi", 
 
 
 @pytest.fixture(scope="module")
-def direct():
-    scorer = libreward.Scorer()
-    return lambda trace, outcome=None: scorer.score([APPLES | {"trace": trace, "outcome": outcome}])[0]
-
-
-@pytest.fixture(scope="module")
 def trl():
-    return ProcessReward(gold=GOLD_FILE)
+    """With the real encoder, and each rollout on its own."""
+    return ProcessReward(gold=GOLD_FILE, siblings=False)
+
+
+def tiny_trl(**settings):
+    return ProcessReward(config=tiny_config(), **settings)
 
 
 def verl(trace, answer="10", extra_info=EXTRA_INFO, **settings):
@@ -45,7 +58,7 @@ def verl(trace, answer="10", extra_info=EXTRA_INFO, **settings):
         "ground_truth": answer,
         "extra_info": extra_info,
     }
-    return compute_score(**keywords, **{"fields": FIELDS} | settings)
+    return compute_score(**keywords, **{"fields": FIELDS, "config": tiny_config()} | settings)
 
 
 def chat(content, **others):
@@ -58,8 +71,8 @@ def logged_by(reward, completions):
     return logged
 
 
-def test_trl_takes_plain_and_chat_completions_and_a_named_column(direct):
-    reward = ProcessReward(fields={"solutions": "worked"})
+def test_trl_takes_plain_and_chat_completions_and_a_named_column():
+    reward = tiny_trl(fields={"solutions": "worked"}, siblings=False)
     rewards = reward(
         prompts=[APPLES["problem"], [{"role": "user", "content": APPLES["problem"]}], "Any?"],
         completions=[RIGHT, chat(RIGHT), chat("")],
@@ -69,6 +82,30 @@ def test_trl_takes_plain_and_chat_completions_and_a_named_column(direct):
     )
     assert rewards[:2] == [direct(RIGHT)["reward"]] * 2
     assert math.isfinite(rewards[2])
+
+
+@pytest.mark.parametrize("column", ["answer", "solution"])
+def test_trl_needs_only_prompts_and_answers(column):
+    # The same prompt with another answer is another problem, as when pictures differ.
+    prompts, answers = [APPLES["problem"]] * 5, ["10"] * 4 + ["9"]
+    logged = {}
+    *rewards, other = tiny_trl(outcome=True)(
+        prompts, [*GROUP, WRONG], log_metric=logged.__setitem__, **{column: answers}
+    )
+    assert rewards == [result["reward"] for result in scored_as_group(GROUP)]
+    assert other >= 1
+    assert (logged["libreward/acc"], logged["libreward/flags/gold_free"]) == (3 / 5, 1 / 5)
+    process_alone = tiny_trl()(prompts[:4], GROUP, **{column: answers[:4]})
+    assert process_alone == [result["process_reward"] for result in scored_as_group(GROUP)]
+
+
+@pytest.mark.parametrize("settings", [{"gold": GOLD_FILE}, {"fields": {"solutions": "worked"}}])
+def test_trl_scores_a_validation_set_without_gold_and_warns_once(settings, caplog):
+    reward, logged = tiny_trl(**settings), {}
+    for _ in range(2):
+        assert math.isfinite(*reward(["Unknown?"], [RIGHT], log_metric=logged.__setitem__))
+    assert logged["libreward/flags/gold_free"] == 1
+    assert caplog.text.count("found no gold") == 1
 
 
 def test_think_tags_a_closing_tag_and_reasoning_content_score_alike(trl):
@@ -86,9 +123,11 @@ def test_think_tags_a_closing_tag_and_reasoning_content_score_alike(trl):
     assert rewards[0] > without_reasoning
 
 
-def test_trl_logs_each_term_under_the_same_names_for_any_batch(trl, direct):
+def test_trl_logs_each_term_under_the_same_names_for_any_batch():
+    trl = tiny_trl(gold=GOLD_FILE, siblings=False)
     normal, degenerate = logged_by(trl, [RIGHT, IDLE]), logged_by(trl, [*DEGENERATE, chat(None), []])
     assert list(normal) == list(degenerate) == list(logged_by(trl, [""]))
+    assert list(normal) == list(logged_by(tiny_trl(gold=GOLD_FILE), GROUP))
     assert all(map(math.isfinite, degenerate.values()))
     for name, value in direct(RIGHT)["terms"].items():
         assert normal[f"libreward/terms/{name}"] == pytest.approx((value + direct(IDLE)["terms"][name]) / 2)
@@ -110,8 +149,9 @@ def test_identical_rollouts_get_identical_bits_and_distinct_ones_a_spread(trl):
     assert statistics.stdev(trl([PROMPT] * 8, distinct)) > 1e-3
 
 
-def test_pickles_before_and_after_use_and_loads_in_the_child(trl):
-    unused = pickle.dumps(ProcessReward(gold=GOLD_FILE))
+def test_pickles_before_and_after_use_and_loads_in_the_child():
+    trl = tiny_trl(gold=GOLD_FILE)
+    unused = pickle.dumps(trl)
     expected = trl([PROMPT], [RIGHT])
     assert pickle.dumps(trl) == unused
     assert pickle.loads(unused).__name__ == "process_reward"
@@ -119,7 +159,11 @@ def test_pickles_before_and_after_use_and_loads_in_the_child(trl):
         assert pool.submit(trl, [PROMPT], [RIGHT]).result(timeout=120) == expected
 
 
-def test_an_adapter_that_was_used_before_a_fork_works_after_it(trl):
+def test_an_adapter_that_was_used_before_a_fork_works_after_it():
+    async def verify(trace, answer):
+        return True
+
+    trl = tiny_trl(gold=GOLD_FILE, verifier=verify)
     expected = trl([PROMPT], [RIGHT])
     child = multiprocessing.get_context("fork").Process(
         target=lambda: os._exit(trl([PROMPT], [RIGHT]) != expected), daemon=True
@@ -129,7 +173,7 @@ def test_an_adapter_that_was_used_before_a_fork_works_after_it(trl):
     assert child.exitcode == 0
 
 
-def test_verl_mixes_in_the_outcome_and_keeps_acc_pure_from_32_threads(direct):
+def test_verl_mixes_in_the_outcome_and_keeps_acc_pure_from_32_threads():
     with ThreadPoolExecutor(32) as pool:
         replies = list(pool.map(verl, [RIGHT, WRONG] * 16))
     expected = [(direct(RIGHT, 1)["reward"], 1), (direct(WRONG, 0)["reward"], 0)]
@@ -150,17 +194,27 @@ def test_verl_warns_if_it_finds_no_problem():
         verl(RIGHT, extra_info={"solutions": "Ten."}, fields={})
 
 
-def test_verl_takes_the_runs_former_function_as_its_verifier(direct):
-    def former(data_source, solution_str, ground_truth, extra_info):
-        return {"score": 0.3, "acc": solution_str.endswith(f"{ground_truth[0]}.")}
+@pytest.mark.parametrize(
+    "extra_info",
+    [{"split": "train", "index": 0}, {"index": "9a9b-6c"}, {}, None],
+    ids=["math", "dapo", "empty", "none"],
+)
+def test_verl_scores_rows_that_have_no_gold(extra_info):
+    for settings in ({"fields": {}}, {}, {"gold_free": True}, {"gold": GOLD_FILE, "fields": {}}):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            reply = verl(RIGHT, extra_info=extra_info, **settings)
+        assert (reply["acc"], reply["libreward/flags/gold_free"]) == (1, 1)
 
-    assert verl(WRONG, "9 or so?", verifier=former)["score"] == direct(WRONG, 1)["reward"]
-    assert verl(RIGHT, "9 or so?", verifier=former)["acc"] == 0
-    with pytest.raises(libreward.InputError, match=r"verifier must return .* not 0\.3"):
-        verl(RIGHT, verifier=lambda **_: 0.3)
+
+def test_verl_reads_the_rows_of_its_gsm8k_script():
+    row = {"split": "train", "index": 0, "answer": APPLES["solutions"][0], "question": APPLES["problem"]}
+    [without_gold] = tiny_scorer().score([QUESTION | {"trace": RIGHT, "outcome": 1}])
+    assert verl(RIGHT, extra_info=row, fields={})["score"] == without_gold["reward"]
+    assert verl(RIGHT, extra_info=row, fields={"solutions": "answer"})["score"] == direct(RIGHT, 1)["reward"]
 
 
-def test_verl_joins_a_parquet_gold_file_by_id_or_problem(direct, tmp_path):
+def test_verl_joins_a_parquet_gold_file_by_id_or_problem(tmp_path):
     gold = tmp_path / "train.parquet"
     row = {"question": APPLES["problem"], "extra_info": EXTRA_INFO}
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist([row]), gold)
@@ -183,8 +237,8 @@ def test_a_huge_rollout_holds_up_no_other_caller():
     assert time.monotonic() - started < 180
 
 
-def test_openrlhf_file_strips_the_prompt_and_joins_by_it(direct):
-    reward_func = runpy.run_path(str(EXAMPLES / "openrlhf/reward_func.py"))["reward_func"]
+def test_openrlhf_strips_the_prompt_and_joins_by_it():
+    reward_func = RewardFunction(gold=GOLD_FILE, config=tiny_config())
     expected = direct(WRONG, 0)["reward"]
     for label in ("10", 10.0, "", {"id": "apples"}):
         reply = reward_func(*openrlhf_body(WRONG, label).values())
@@ -197,14 +251,17 @@ def test_openrlhf_file_strips_the_prompt_and_joins_by_it(direct):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: verl("", "x + 1"), "the answer x + 1 is not a number"),
-        (lambda: verl("", None), "there is no answer"),
+        (lambda: verl("", None), "no answer"),
+        (lambda: verl(RIGHT, fields={}), "solution"),
+        (lambda: verl(RIGHT, fields={"solution": "x"}), "solutions"),
+        (lambda: tiny_trl()([PROMPT], [RIGHT], solution=APPLES["solutions"], answer=[10]), "solutions"),
+        (lambda: tiny_trl(fields={"solutions": "wroked"}).check([QUESTION]), "wroked"),
+        (lambda: tiny_trl(gold=GOLD_FILE).check([{"prompt": "Unknown?"}]), "problems.jsonl"),
+        (lambda: tiny_trl(outcome=True).check([{"prompt": "Any?"}]), "answer"),
         (
-            lambda: verl(RIGHT, fields={}),
-            "no `solutions` among the trainer's fields (question, solution, index",
+            lambda: tiny_trl(fields={"solutions": "solution"}).check([{"prompt": "Any?", "solution": "10"}]),
+            "bare answer",
         ),
-        (lambda: verl(RIGHT, fields={"solution": "x"}), "fields has `solution`"),
-        (lambda: ProcessReward()([PROMPT], [RIGHT], solution=["x"]), "fields={'solutions': NAME}"),
         (lambda: ProcessReward(weight=0), "set the trainer's `reward_weights`"),
     ],
 )
@@ -214,23 +271,23 @@ def test_mistakes_are_errors_and_never_a_zero(call, message):
     assert message in str(error.value)
 
 
-def test_gold_file_without_solutions_serves_only_if_gold_free_was_asked_for(tmp_path):
-    gold = write_jsonl(tmp_path / "gold.jsonl", [APPLES | {"solutions": [" "]}])
-    arguments = openrlhf_body(RIGHT, "").values()
-    with pytest.raises(libreward.InputError, match="every solution in the gold file is empty"):
-        RewardFunction(gold=gold)(*arguments)
-    assert RewardFunction(gold=gold, gold_free=True)(*arguments)["scores"] == 1
+def test_a_gold_file_may_hold_answers_alone(tmp_path):
+    gold = write_jsonl(tmp_path / "gold.jsonl", [QUESTION])
+    reply = RewardFunction(gold=gold, config=tiny_config())(*openrlhf_body(RIGHT, "").values())
+    assert (reply["scores"], reply["extra_logs"]["libreward/flags/gold_free"]) == (1, 1)
 
 
-def test_weight_0_gives_the_outcome_and_still_logs_and_samples_replay(direct, tmp_path):
-    reward = ProcessReward(outcome=True, weight=0, gold=GOLD_FILE, samples=tmp_path, sample_rate=1)
+def test_weight_0_gives_the_outcome_and_still_logs_and_samples_replay(tmp_path):
+    reward = tiny_trl(outcome=True, weight=0, gold=GOLD_FILE, samples=tmp_path, sample_rate=1)
     assert reward([PROMPT] * 2, [RIGHT, WRONG]) == [1, 0]
     logged = logged_by(reward, [RIGHT])
-    assert all(logged[f"libreward/terms/{name}"] == value for name, value in direct(RIGHT)["terms"].items())
+    [alone] = scored_as_group([RIGHT], APPLES)
+    assert all(logged[f"libreward/terms/{name}"] == value for name, value in alone["terms"].items())
 
     [samples], [config] = tmp_path.glob("*.jsonl"), tmp_path.glob("*.yaml")
     saved = read_jsonl(samples)
     assert [(row["correct"], row["config_hash"]) for row in saved] == [(c, config.stem) for c in (1, 0, 1)]
+    assert saved[0]["group"] == saved[1]["group"] != saved[2]["group"]
     replayed = subprocess.check_output([BUILD / "reward", "score", samples, "--config", config])
     assert [json.loads(line)["reward"] for line in replayed.splitlines()] == [row["reward"] for row in saved]
     evaluated = subprocess.check_output([BUILD / "reward", "evaluate", samples, "--config", config])
@@ -238,7 +295,7 @@ def test_weight_0_gives_the_outcome_and_still_logs_and_samples_replay(direct, tm
 
 
 def test_samples_keep_whole_groups_and_a_full_disk_is_a_warning(tmp_path, caplog):
-    reward = ProcessReward(gold_free=True, samples=tmp_path, sample_rate=0.5)
+    reward = tiny_trl(samples=tmp_path, sample_rate=0.5)
     prompts = [f"Is {i} odd?" for i in range(24)]
     for trace in ("Yes.", "No."):
         reward(prompts, [trace] * len(prompts))

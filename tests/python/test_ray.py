@@ -9,48 +9,29 @@ from concurrent.futures import ThreadPoolExecutor
 import pyarrow
 import pyarrow.parquet
 import pytest
-from huggingface_hub.constants import HF_HUB_CACHE
 from libreward.binding.scorer import _device_under_ray
 from libreward.trl import ProcessReward
 from stress.tiny_model import write_tiny_config
-from support.serving import APPLES, GOLD_FILE, PROMPT
+from support.ray_cluster import local_cluster
+from support.serving import APPLES, GOLD_FILE, PROMPT, TOKEN, tiny_config, tiny_scorer
 
 import libreward
 
 pytestmark = pytest.mark.long
 
-TOKEN = "a-token-for-the-tests"
 TRACES = [f"The bags hold {i} apples.\u2028The answer is {i % 12}." for i in range(48)]
 
 
 @pytest.fixture(scope="module")
 def ray(tmp_path_factory):
-    # Even with usage statistics off, Ray asks cloud metadata servers where it runs, unless this says.
-    home = tmp_path_factory.mktemp("home")
-    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HOME", str(home))
-        patch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
-        import ray
-
-        assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER, "Ray was imported before `support`"
-        ray.init(
-            "local",
-            num_cpus=3,
-            num_gpus=1,  # Ray only counts it.
-            include_dashboard=False,
-            object_store_memory=200 << 20,
-            _node_ip_address="127.0.0.1",
-        )
-        assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
-        yield ray
-        ray.shutdown()
+    with local_cluster(tmp_path_factory.mktemp("home"), cpus=4) as module:
+        yield module
 
 
 @pytest.fixture(scope="module")
 def expected():
     rollouts = [APPLES | {"trace": trace, "outcome": trace.endswith(" 10.")} for trace in TRACES]
-    return libreward.Scorer().score(rollouts)
+    return tiny_scorer().score(rollouts)
 
 
 @pytest.fixture
@@ -78,10 +59,27 @@ def test_ray_data_gives_the_results_of_one_process(ray, expected, fatal_verifier
     lines = [json.dumps(row, ensure_ascii=False) for row in rows]
     (tmp_path / "rollouts.jsonl").write_text("\ufeff" + "\r\n\r\n".join(lines))
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "rollouts.parquet")
-    settings = {"gold": GOLD_FILE, "fields": {"trace": "completion"}, "verifier": fatal_verifier}
+    settings = {
+        "gold": GOLD_FILE,
+        "fields": {"trace": "completion"},
+        "verifier": fatal_verifier,
+        "config": tiny_config(),
+    }
     scored = score_dataset(tmp_path / name, workers=2, cpus_per_worker=1, batch_size=4, **settings).take_all()
     assert [json.loads(row["result"]) for row in scored] == expected
     assert [row["reward"] for row in scored] == [result["reward"] for result in expected]
+
+
+def test_ray_data_keeps_scattered_groups_whole_and_the_rows_in_order(ray, tmp_path):
+    from libreward.ray import score_dataset
+
+    # Groups of 6, in batches of 4. The first rows have none.
+    rows = [APPLES | {"trace": trace, "uid": None if i < 6 else i % 7} for i, trace in enumerate(TRACES)]
+    expected = tiny_scorer().score(row | {"group": row["uid"]} for row in rows)
+    source = ray.data.from_items(rows, override_num_blocks=5)
+    settings = {"fields": {"group": "uid"}, "config": tiny_config()}
+    scored = score_dataset(source, workers=2, cpus_per_worker=1, batch_size=4, **settings).take_all()
+    assert scored == [{"reward": result["reward"], "result": json.dumps(result)} for result in expected]
 
 
 def test_ray_serve_gives_the_rewards_of_one_process(ray, expected, fatal_verifier):
@@ -95,10 +93,15 @@ def test_ray_serve_gives_the_rewards_of_one_process(ray, expected, fatal_verifie
     serve.start(http_options={"host": "127.0.0.1", "port": port})
     try:
         app = deployment(
-            replicas=2, cpus_per_replica=0.5, token=TOKEN, gold=GOLD_FILE, verifier=fatal_verifier
+            replicas=2,
+            cpus_per_replica=0.5,
+            token=TOKEN,
+            gold=GOLD_FILE,
+            verifier=fatal_verifier,
+            config=tiny_config(),
         )
         serve.run(app, route_prefix="/reward")
-        reward = ProcessReward(url=f"http://127.0.0.1:{port}/reward/{TOKEN}", outcome=True)
+        reward = ProcessReward(url=f"http://127.0.0.1:{port}/reward/{TOKEN}", outcome=True, siblings=False)
         with ThreadPoolExecutor(8) as pool:
             rewards = list(pool.map(lambda trace: reward([PROMPT], [trace])[0], TRACES))
         assert rewards == [result["reward"] for result in expected]

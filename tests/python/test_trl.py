@@ -1,168 +1,173 @@
-"""Real TRL trainers with a small chat model, the dense rewards on its tokens, and the examples."""
+"""Real TRL trainers, on a tiny policy and, in the long tests, on a small chat model."""
 
 import json
-import random
-import re
+import os
 import runpy
 import subprocess
 import sys
 
 import pytest
 import torch
-from libreward.trl import ProcessReward
-from support import BUILD, read_jsonl
-from support.serving import APPLES, EXAMPLES, GOLD_FILE, RIGHT, chat_model
-from tokenizers import Tokenizer, decoders, models, normalizers
-from transformers import AutoTokenizer, PreTrainedTokenizerFast
-from trl import RLOOConfig, RLOOTrainer
+import trl
+from datasets import Dataset
+from libreward.binding.preparer import Preparer
+from libreward.trl import ProcessReward, StepGRPOTrainer
+from support import read_jsonl
+from support.serving import APPLES, EXAMPLES, QUESTION, chat_model, tiny_config, tiny_scorer
+from support.tiny_policy import write_tiny_policy
+from support.trl_run import DATASET, config, train
+from transformers import AutoTokenizer
+from trl import GRPOTrainer, RLOOConfig, RLOOTrainer
 
 import libreward
-from libreward import dense
 
 
-@pytest.fixture(scope="module")
-def model():
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
     threads = torch.get_num_threads()
     torch.set_num_threads(1)  # On a busy machine, OpenMP's threads spend minutes waiting for each other.
-    yield chat_model()
+    yield
     torch.set_num_threads(threads)
 
 
-@pytest.fixture(scope="module")
-def scorer():
-    return libreward.Scorer()
+@pytest.fixture
+def policy(tmp_path):
+    return write_tiny_policy(tmp_path / "policy")
 
 
-@pytest.fixture(scope="module")
-def example():
-    return runpy.run_path(str(EXAMPLES / "grpo_trl.py"))
+def reward(**settings):
+    return ProcessReward(config=tiny_config(), **settings)
 
 
-def test_grpo_trains_on_our_rewards_and_the_weight_survives_a_tie(model, example, scorer, tmp_path):
-    arguments = f"--model {model} --steps 2 --group 3 --tokens 20 -o {tmp_path}".split()
-    trainer = example["make_trainer"](example["parse_arguments"](arguments))
+def library_results(tokenizer, group):
+    traces = [tokenizer.decode(ids, skip_special_tokens=True) for ids, _ in group]
+    rollouts = Preparer().prepare([QUESTION | {"trace": trace, "group": 0} for trace in traces], judge=True)
+    return tiny_scorer().score(rollouts, steps=True)
+
+
+def by_token(tokenizer, ids, result):
+    """Each token's step is the last that has begun within the text so far."""
+    steps = result["step_rewards"] or [result]
+    sizes = [len(tokenizer.decode(ids[: end + 1], skip_special_tokens=True)) for end in range(len(ids))]
+    return [[steps[0], *(s for s in steps[1:] if s["start"] < size)][-1]["advantage"] for size in sizes]
+
+
+def check_advantages(policy, steps, per_token):
+    tokenizer, all_results = AutoTokenizer.from_pretrained(policy), []
+    for group in steps:
+        results = library_results(tokenizer, group)
+        all_results += results
+        for (ids, advantages), result in zip(group, results, strict=True):
+            if per_token:
+                assert advantages[: len(ids)] == pytest.approx(by_token(tokenizer, ids, result), abs=1e-6)
+            else:
+                assert advantages == pytest.approx(result["advantage"], abs=1e-6)
+    assert not all(result["flags"]["gold_free"] for result in all_results), "no sibling was a reference"
+
+
+@pytest.mark.parametrize("kind", [GRPOTrainer, StepGRPOTrainer])
+def test_prompts_and_answers_are_enough_to_train_on_our_advantages(kind, policy, tmp_path):
+    trainer = kind(policy, reward(outcome=True), config(tmp_path), DATASET)
+    before = trainer.model.lm_head.weight.detach().clone()
+    check_advantages(policy, train(trainer), per_token=kind is StepGRPOTrainer)
+    assert not torch.equal(before, trainer.model.lm_head.weight)
+    assert "rewards/process_reward/mean" in trainer.state.log_history[0]
+
+
+def test_a_group_that_is_split_across_two_ranks_is_scored_whole(policy, tmp_path):
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-m", "support.trl_run", tmp_path]
+    ranks = [subprocess.Popen([*command, rank], env=environment) for rank in "01"]
+    try:
+        assert [rank.wait(300) for rank in ranks] == [0, 0]
+    finally:
+        for rank in ranks:
+            rank.kill()
+    first, second = (json.loads((tmp_path / f"{rank}.json").read_text()) for rank in "01")
+    for name in ("GRPOTrainer", "StepGRPOTrainer"):
+        assert [len(half) for half in first[name] + second[name]] == [4] * 4
+        groups = [one + other for one, other in zip(first[name], second[name], strict=True)]
+        check_advantages(policy, groups, per_token=name == "StepGRPOTrainer")
+
+
+def test_step_advantages_leave_other_rewards_their_part(policy, tmp_path):
+    def length(completion_ids, **_):
+        return [float(len(ids)) for ids in completion_ids]
+
+    chats = DATASET.map(lambda row: {"prompt": [{"role": "user", "content": row["prompt"]}]})
+    weighed = config(tmp_path, reward_weights=[0.1, 2], max_steps=1)
+    trainer = StepGRPOTrainer(policy, [length, reward(outcome=True)], weighed, chats)
+    [group] = train(trainer)
+    tokenizer, mean_length = trainer.processing_class, sum(len(ids) for ids, _ in group) / len(group)
+    for (ids, advantages), result in zip(group, library_results(tokenizer, group), strict=True):
+        expected = [0.1 * (len(ids) - mean_length) + 2 * ours for ours in by_token(tokenizer, ids, result)]
+        assert advantages[: len(ids)] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("settings", "changes", "message"),
+    [
+        ({}, {"scale_rewards": True}, "scale_rewards=False"),
+        ({"siblings": False}, {}, "with siblings"),
+        ({"fields": {"solutions": "wroked"}}, {}, "wroked"),
+    ],
+)
+def test_the_step_trainer_refuses_a_mistake_at_once(policy, tmp_path, settings, changes, message):
+    with pytest.raises(libreward.RewardError, match=message):
+        StepGRPOTrainer(policy, reward(**settings), config(tmp_path, **changes), DATASET)
+
+
+@pytest.mark.skipif(trl.__version__.startswith("0."), reason="TRL gives rewards `log_metric` from 1.0")
+def test_validation_may_come_first_and_lack_the_gold_but_training_may_not(policy, tmp_path):
+    with_gold = Dataset.from_list([row | {"worked": APPLES["solutions"][0]} for row in DATASET])
+    early = config(tmp_path, max_steps=1, eval_strategy="steps", eval_on_start=True)
+
+    def trainer(training_set):
+        function = reward(fields={"solutions": "worked"}, siblings=False)
+        return GRPOTrainer(policy, function, early, training_set, DATASET.select([0]))
+
+    (fitting := trainer(with_gold)).train()
+    validation, training, *_ = fitting.state.log_history
+    assert (validation["eval_libreward/flags/gold_free"], training["libreward/flags/gold_free"]) == (1, 0)
+    with pytest.raises(libreward.InputError, match="worked"):
+        trainer(DATASET).train()
+
+
+def test_rloo_weighs_the_process_reward_beside_another(policy, tmp_path):
+    def all_wrong(completions, **_):
+        return [0.0] * len(completions)
+
+    weighed = config(tmp_path, RLOOConfig, reward_weights=[1, 0.25], max_steps=1)
+    trainer = RLOOTrainer(policy, [all_wrong, reward()], weighed, DATASET)
+    [group] = train(trainer)
+    process = torch.tensor(
+        [one["process_reward"] for one in library_results(trainer.processing_class, group)]
+    )
+    others = (process.sum() - process) / (len(process) - 1)
+    assert process.std() > 0
+    assert [advantage for _, advantage in group] == pytest.approx(
+        (0.25 * (process - others)).tolist(), abs=1e-6
+    )
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("options", [[], ["--step-advantages"]], ids=["rollouts", "steps"])
+def test_the_example_trains_a_chat_model_on_answers_alone(options, tmp_path):
+    example = runpy.run_path(str(EXAMPLES / "grpo_trl.py"))
+    arguments = f"--model {chat_model(weights=True)} --steps 3 --group 4 --tokens 48 -o {tmp_path}".split()
+    trainer = example["make_trainer"](example["parse_arguments"](arguments + options))
     before = trainer.model.model.norm.weight.detach().clone()
-    trainer.train()
+    steps = train(trainer)
     assert not torch.equal(before, trainer.model.model.norm.weight)
 
     [samples] = tmp_path.glob("samples/*.jsonl")
     rollouts = read_jsonl(samples)
-    gold = {row["id"]: row for row in read_jsonl(GOLD_FILE)}
-    results = scorer.score(gold[r["id"]] | {"trace": r["trace"], "outcome": r["outcome"]} for r in rollouts)
-    rewards = torch.tensor([result["reward"] for result in results]).view(2, 3)
-    for logged, group in zip(trainer.state.log_history[:2], rewards, strict=True):
-        assert logged["rewards/process_reward/mean"] == pytest.approx(group.mean().item())
-        assert {f"libreward/terms/{name}" for name in results[0]["terms"]} < set(logged)
-
-    # In a tie, the advantage is the weighted difference of process rewards, and not one of unit size.
-    assert len({rollout["outcome"] for rollout in rollouts[3:]}) == 1
-    assert rewards[1].std() > 0
-    assert list(trainer._logs["advantages"]) == pytest.approx(
-        (rewards[1] - rewards[1].mean()).tolist(), rel=1e-3, abs=1e-9
-    )
-
-
-def test_rloo_weighs_the_process_reward_beside_another(model, example, tmp_path):
-    def all_wrong(completions, **_):
-        return [0.0] * len(completions)
-
-    settings = {
-        "num_generations": 2,
-        "per_device_train_batch_size": 2,
-        "max_completion_length": 20,
-        "beta": 0,
-    }
-    config = RLOOConfig(
-        tmp_path,
-        reward_weights=[1, 0.25],
-        max_steps=1,
-        logging_steps=1,
-        bf16=False,
-        gradient_checkpointing=False,
-        save_strategy="no",
-        report_to="none",
-        **settings,
-    )
-    trainer = RLOOTrainer(model, [all_wrong, ProcessReward()], config, example["load_problems"](GOLD_FILE))
-    trainer.train()
-    first, second = trainer._logs["rewards"]["process_reward"]
-    assert first != second
-    gap = 0.25 * (first - second)
-    assert list(trainer._logs["advantages"]) == pytest.approx([gap, -gap], rel=1e-3)
-
-
-def byte_fallback_tokenizer():
-    """As Llama 2's: a leading space is dropped, and unknown characters are spelled in bytes."""
-    pieces = ["</s>", *(f"<0x{byte:02X}>" for byte in range(256)), *"▁.abcdefghijklmnopqrstuvwxyz"]
-    built = Tokenizer(models.BPE({piece: i for i, piece in enumerate(pieces)}, [], byte_fallback=True))
-    built.normalizer = normalizers.Sequence([normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")])
-    built.decoder = decoders.Sequence(
-        [decoders.Replace("▁", " "), decoders.ByteFallback(), decoders.Fuse(), decoders.Strip(" ", 1, 0)]
-    )
-    return PreTrainedTokenizerFast(tokenizer_object=built, eos_token="</s>")
-
-
-@pytest.fixture(scope="module", params=["byte-level", "byte-fallback"])
-def tokenizer(request, model):
-    return (
-        AutoTokenizer.from_pretrained(model) if request.param == "byte-level" else byte_fallback_tokenizer()
-    )
-
-
-def test_each_step_reward_lands_on_the_token_that_completes_the_step(tokenizer, scorer):
-    text = "Drei Tüten 🍎🍏\n袋は三つ、りんごは十二個\n" + RIGHT
-    # In pieces, which is not how the text would be encoded.
-    ids = [token for part in re.findall(r"(?s).{1,5}", text) for token in tokenizer.encode(part)]
-    ids += [tokenizer.eos_token_id] * 3
-    trace = dense.decode(tokenizer, ids)
-    [result] = scorer.score([APPLES | {"trace": trace, "outcome": 1}], steps=True)
-    for number, step in enumerate(result["step_rewards"], start=1):
-        step["reward"] = number / 64  # So that none is 0 and each can be told from the others.
-    rewards = dense.token_rewards(tokenizer, torch.tensor(ids), result, [1] * (len(ids) - 2) + [0, 0])
-
-    prefixes = [dense.decode(tokenizer, ids[: i + 1]) for i in range(len(ids))]
-    expected = [0.0] * len(ids)
-    for step in result["step_rewards"][:-1]:
-        expected[[prefix.startswith(trace[: step["end"]]) for prefix in prefixes].index(True)] += step[
-            "reward"
-        ]
-    expected[-3] = result["reward"] - sum(expected)
-    assert result["steps"] >= 5
-    assert rewards == pytest.approx(expected)
-
-
-def test_any_tokens_keep_the_total_and_masked_ones_get_nothing(tokenizer, scorer):
-    generator = random.Random(0)
-    for length in (1, 2, 40, 200):
-        ids = [generator.choice([generator.randrange(280), *tokenizer.encode("a.\n")]) for _ in range(length)]
-        mask = [1] + [generator.random() < 0.7 for _ in ids[1:]]
-        [result] = scorer.score([APPLES | {"trace": dense.decode(tokenizer, ids), "outcome": 1}], steps=True)
-        rewards = dense.token_rewards(tokenizer, ids, result, mask)
-        assert sum(rewards) == pytest.approx(result["reward"], abs=1e-12)
-        assert not any(reward for reward, own in zip(rewards, mask, strict=True) if not own)
-    with pytest.raises(libreward.InputError, match="another text"):
-        dense.token_rewards(tokenizer, ids[:3], result)
-
-
-def test_weight_0_leaves_only_the_outcome_on_the_tokens(model):
-    tokenizer = AutoTokenizer.from_pretrained(model)
-    [result] = libreward.Scorer(weight=0).score([APPLES | {"trace": RIGHT, "outcome": 1}], steps=True)
-    *earlier, last = dense.token_rewards(tokenizer, tokenizer.encode(RIGHT), result)
-    assert (any(earlier), last) == (False, 1)
-
-
-@pytest.mark.long
-def test_ppo_example_runs_on_dense_rewards(model):
-    options = ["--model", model, "--steps=2", "--group=2", "--tokens=48"]
-    printed = subprocess.check_output([sys.executable, EXAMPLES / "ppo_dense.py", *options])
-    steps = list(map(json.loads, printed.splitlines()))
-    assert len(steps) == 2
-    assert max(step["rewarded_tokens"] for step in steps) > 2
-    assert all(abs(step["loss"]) < 10 for step in steps)
-
-
-def test_libtorch_example_learns_the_solution():
-    printed = subprocess.check_output([BUILD / "example_policy_gradient"], text=True)
-    rewards = [float(reward) for reward in re.findall(r"reward (\S+)", printed)]
-    assert rewards[-1] > 2 * rewards[0]
-    assert re.search(r"primes.*\n.*exponent.*\n.*12\.\n$", printed)
+    assert not any(rollout["solutions"] for rollout in rollouts)
+    results = libreward.Scorer().score(rollouts, steps=True)
+    by_trace = {(rollout["trace"], i // 4): results[i] for i, rollout in enumerate(rollouts)}
+    tokenizer = trainer.processing_class
+    for step, group in enumerate(steps):
+        for ids, advantages in group:
+            result = by_trace[tokenizer.decode(ids, skip_special_tokens=True), step]
+            expected = by_token(tokenizer, ids, result) if options else result["advantage"]
+            assert (advantages[: len(ids)] if options else advantages) == pytest.approx(expected, abs=1e-6)

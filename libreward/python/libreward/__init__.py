@@ -12,6 +12,7 @@ from libreward.errors import (
     OutOfMemoryError,
     RewardError,
     ServerError,
+    VerifierError,
 )
 
 __all__ = [
@@ -28,4 +29,5 @@ __all__ = [
     "Scorer",
     "ServerError",
     "StepReward",
+    "VerifierError",
 ]

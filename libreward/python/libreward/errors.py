@@ -33,5 +33,9 @@ class ServerError(RewardError):
     """The server behind a `url` cannot be reached, refuses us, or keeps failing."""
 
 
+class VerifierError(RewardError):
+    """The caller's own verifier raised an exception."""
+
+
 class InstallError(RewardError, ImportError):
     """The native library cannot be used with the installed torch, or an extra is missing."""

@@ -5,30 +5,34 @@ from __future__ import annotations
 import argparse
 import contextlib
 import ipaddress
+import json
 import os
 import resource
 import signal
 import socket
 import sys
+from typing import Any, NoReturn
 
+from libreward.commands.common import positive
 from libreward.errors import ConfigError
-from libreward.training import Settings
+from libreward.training import Settings, tokens
 
-TOKEN_VARIABLE = "LIBREWARD_TOKEN"
 SHUTDOWN_SECONDS = 60
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"must be a whole number above 0, not {text!r}")
-    return int(text)
 
 
 def _assignment(text: str) -> tuple[str, str]:
     field, equals, source = text.partition("=")
     if not equals:
-        raise argparse.ArgumentTypeError(f"write FIELD=SOURCE, not {text!r}")
+        raise argparse.ArgumentTypeError(f"write NAME=VALUE, not {text!r}")
     return field, source
+
+
+def _keyword(text: str) -> tuple[str, Any]:
+    name, value = _assignment(text)
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -41,7 +45,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         metavar="FILE",
         help="supplies problem, solutions and answer, by id or by the problem's text",
     )
-    option("--gold-free", action="store_true", help="also score requests for which no gold is known")
+    option(
+        "--gold-free",
+        action="store_true",
+        help="go without a gold file, or without a warning where it has no row",
+    )
     option(
         "--field",
         type=_assignment,
@@ -51,8 +59,19 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         help="where the gold keeps a field",
     )
     option(
-        "--verifier", metavar="MODULE:FUNCTION", help="judges (trace, answer) in place of the numeric check"
+        "--verifier",
+        metavar="MODULE:FUNCTION",
+        help="or math-verify; judges (trace, answer) in place of the built-in judge",
     )
+    option(
+        "--verifier-kwarg",
+        type=_keyword,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a keyword for the verifier; the value is JSON or text",
+    )
+    option("--verifier-timeout", type=float, metavar="SECONDS", help="then the answer counts as wrong; 30")
     option("--weight", type=float, help="of the process reward beside the outcome; 0 only watches")
     option("--config", metavar="FILE", help="YAML settings; those left out keep their default")
     option("--device", default=Settings.device, help="auto (the default), cpu, cuda or cuda:N")
@@ -61,16 +80,17 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     option(
         "--host",
         default="127.0.0.1",
-        help=f"%(default)s; beyond loopback, set {TOKEN_VARIABLE} or --no-token",
+        help=f"%(default)s; beyond loopback, set {tokens.VARIABLE} or --no-token",
     )
     option("--port", type=int, default=8000, help="%(default)s; 0 takes a free one")
     option("--no-token", action="store_true", help="let anyone who can reach --host use the server")
-    option(
-        "--max-body-mb", type=_positive, default=argparse.SUPPRESS, metavar="N", help="larger bodies get 413"
-    )
-    option(
-        "--max-queue", type=_positive, default=argparse.SUPPRESS, metavar="N", help="further requests get 503"
-    )
+    for limit, consequence in (
+        ("--max-body-mb", "larger bodies get 413"),
+        ("--max-rollouts", "a request with more gets 413"),
+        ("--max-queue", "further requests get 503"),
+        ("--max-upload-seconds", "slower bodies get 408"),
+    ):
+        option(limit, type=positive, default=argparse.SUPPRESS, metavar="N", help=consequence)
     options = parser.parse_args(arguments)
     if options.gold is None and not options.gold_free:
         parser.error("give --gold FILE or --gold-free")
@@ -84,18 +104,23 @@ def _listen(host: str, port: int, may_be_public: bool) -> socket.socket:
         )[0]
         if not may_be_public and not ipaddress.ip_address(address[0]).is_loopback:
             raise ConfigError(
-                f"anyone who can reach {host} could use the server: set {TOKEN_VARIABLE}, or pass --no-token"
+                f"anyone who can reach {host} could use the server: set {tokens.VARIABLE}, or pass --no-token"
             )
         return socket.create_server((str(address[0]), port), family=family, backlog=socket.SOMAXCONN)
     except (OSError, OverflowError) as error:
         raise ConfigError(f"cannot listen on {host}, port {port}: {error}") from error
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> NoReturn:
     options = _parse(arguments)
     names = ("gold", "gold_free", "verifier", "weight", "config", "device", "samples", "sample_rate")
-    settings = Settings(fields=dict(options.field), **{name: getattr(options, name) for name in names})
-    token = os.environ.get(TOKEN_VARIABLE)
+    settings = Settings(
+        fields=dict(options.field),
+        verifier_kwargs=dict(options.verifier_kwarg),
+        verifier_timeout=options.verifier_timeout,
+        **{name: getattr(options, name) for name in names},
+    )
+    token = tokens.from_environment()
     # Before anything slow: OpenRLHF gives up after five seconds of refusals, but waits minutes for an answer.
     listener = _listen(options.host, options.port, may_be_public=token is not None or options.no_token)
     host, port = listener.getsockname()[:2]
@@ -122,4 +147,6 @@ def main(arguments: list[str]) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
-    return 0
+    # An ordinary exit would wait for any thread that a verifier has left hanging.
+    sys.stdout.flush()
+    os._exit(0)

@@ -1,116 +1,96 @@
-"""The routes."""
+"""Puts the routes behind the gate, and turns failures into statuses and log lines."""
 
 from __future__ import annotations
 
+import dataclasses
+import functools
 import json
 import logging
+import threading
 import time
-from collections.abc import Callable
-from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from libreward.binding import json_lines
-from libreward.errors import ConfigError, InputError
+from libreward.errors import ConfigError, InputError, VerifierError
 from libreward.server.gate import Limits, Queue, TokenCheck
 from libreward.server.metrics import MeteredReward, Metrics
-from libreward.training import Reward, Settings
+from libreward.server.routes import ROUTES, Job
+from libreward.training import Settings, tokens
 from libreward.training.local import LocalBackend
-from libreward.training.protocols import openrlhf_reply, slime_reply
+from libreward.training.verifier import described
 
-Body = dict[str, Any]
-Route = Callable[[Reward, Body], object]
-
-
-def _required(body: Body, *names: str) -> list[Any]:
-    for name in names:
-        if name not in body:
-            raise InputError(f"the body has no `{name}`")
-    return [body[name] for name in names]
+# Within the time that the server allows itself to shut down.
+VERIFIER_SECONDS = 30.0
 
 
-def _rollouts(body: Body) -> list[Body]:
-    [rollouts] = _required(body, "rollouts")
-    if not isinstance(rollouts, list):
-        raise InputError("`rollouts` must be a list")
-    return rollouts
-
-
-def _score(reward: Reward, body: Body) -> object:
-    scored = reward.score(_rollouts(body), judge=bool(body.get("judge")), steps=bool(body.get("steps")))
-    return {"results": [one.result for one in scored], "outcomes": [one.outcome for one in scored]}
-
-
-def _slime_terms(reward: Reward, body: Body) -> dict[str, float]:
-    return slime_reply(reward, *_required(body, "prompt", "response", "label"))
-
-
-ROUTES: dict[str, Route] = {
-    "/score": _score,
-    "/prepare": lambda reward, body: {"rollouts": reward.load().prepare(_rollouts(body))},
-    "/get_reward": lambda reward, body: openrlhf_reply(
-        reward, *_required(body, "query", "prompts", "labels")
-    ),
-    "/slime": lambda reward, body: _slime_terms(reward, body)["reward"],
-    "/slime/terms": _slime_terms,
-}
-
-
-def _answer(route: Route, reward: Reward, data: bytearray) -> bytes:
-    try:
-        return json.dumps(route(reward, json_lines.decode_object(data))).encode()
-    except InputError as error:
-        raise HTTPException(400, str(error).encode(errors="replace").decode()) from error
-    except Exception as error:  # The user's verifier may raise anything.
-        logging.getLogger("libreward").exception("a request failed")
-        raise HTTPException(500, ascii(error)) from error
+def _refusal(error: Exception, token: str | None) -> HTTPException:
+    if isinstance(error, InputError | VerifierError):
+        # Not 5xx, which clients try again.
+        status, cause = 400 if isinstance(error, InputError) else 424, str(error)
+    else:
+        status, cause = 500, described(error)
+    return HTTPException(status, tokens.hidden(cause, token).encode(errors="replace").decode())
 
 
 def create_app(settings: Settings, limits: Limits, token: str | None) -> FastAPI:
     """Loads the gold, the verifier and the model, so that a mistake in any of them fails here."""
     if settings.url or (settings.gold is None and not settings.gold_free):
         raise ConfigError("a server needs a gold file, or to be told to score gold-free, and takes no url")
-    TokenCheck.validate(token)
+    tokens.checked(token)
     metrics, queue = Metrics(), Queue(limits)
     metrics.queue.set_function(lambda: queue.size)
-    reward = MeteredReward(settings, metrics)
-    settings.load_verifier()
-    backend = reward.load()
-    assert isinstance(backend, LocalBackend)
+    timeout = settings.verifier_timeout or VERIFIER_SECONDS
+    reward = MeteredReward(dataclasses.replace(settings, verifier_timeout=timeout), metrics)
+    reward.check([])
+    assert isinstance(reward.backend, LocalBackend)
+    scorer = reward.backend.scorer
+    config_hash = scorer.config_hash
 
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     if token is not None:
         app.add_middleware(TokenCheck, token=token)
 
-    def add_route(path: str, route: Route) -> None:
+    def answer(path: str, data: bytearray, cancel: threading.Event) -> bytes:
+        try:
+            job = Job(reward, config_hash, limits.max_rollouts, json_lines.decode_object(data), cancel)
+            return json.dumps(ROUTES[path](job)).encode()
+        except HTTPException:
+            raise
+        except Exception as error:
+            raise _refusal(error, token) from None
+
+    def add_route(path: str) -> None:
         @app.post(path)
         async def post(request: Request) -> Response:
             started, status = time.perf_counter(), 200
             try:
-                reply = await queue.run(request, lambda data: _answer(route, reward, data))
+                reply = await queue.run(request, functools.partial(answer, path))
                 return Response(reply, media_type="application/json")
             except HTTPException as refusal:
                 status = refusal.status_code
-                # OpenRLHF and slime show the status alone, so the cause must be in our log.
+                # OpenRLHF and slime show the status alone, so the cause must be in our log. %r keeps it to
+                # one line, with no control characters.
                 logging.getLogger("libreward").warning("%s: %d %r", path, status, refusal.detail)
                 raise
             finally:
                 metrics.requests.labels(path, status).inc()
                 metrics.seconds.observe(time.perf_counter() - started)
 
-    for path, route in ROUTES.items():
-        add_route(path, route)
+    for path in ROUTES:
+        add_route(path)
 
     @app.get("/health")
-    async def health() -> dict[str, str]:
-        scorer = backend.scorer
-        return {
-            "status": "ok",
+    async def health() -> Response:
+        state = {
+            "status": "full" if queue.is_full else "ok",
             "device": scorer.device,
             "precision": scorer.precision,
-            "config_hash": scorer.config_hash,
+            "config_hash": config_hash,
         }
+        return JSONResponse(state, 503 if queue.is_full else 200)
 
     @app.get("/metrics")
     async def prometheus() -> Response:

@@ -1,30 +1,35 @@
-"""What a request must pass before it is scored: the token, the body limit and the queue."""
+"""What a request must pass before it is scored: the token, the limits and the queue."""
 
 from __future__ import annotations
 
 import asyncio
 import dataclasses
 import hmac
-import re
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from libreward.errors import ConfigError
-
 # The scorer merges the steps of all the calls that wait in it, so this many requests share its batches.
 CALLS_AT_ONCE = 128
-MAX_QUEUED_BYTES = 1 << 30
+# Twice OpenRLHF's usual 8,192 requests, at 256 KiB each.
+MAX_QUEUED_BYTES = 4 << 30
+
+# Answers a body. The event is set once nobody waits for the answer.
+Answer = Callable[[bytearray, threading.Event], bytes]
 
 
 @dataclasses.dataclass(frozen=True)
 class Limits:
     max_body_mb: int = 64
-    max_queue: int = 4096
+    max_rollouts: int = 8192
+    max_queue: int = 65536
+    max_upload_seconds: int = 60
 
 
 class TokenCheck:
@@ -33,11 +38,6 @@ class TokenCheck:
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app = app
         self._token = token.encode()
-
-    @staticmethod
-    def validate(token: str | None) -> None:
-        if token is not None and not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):
-            raise ConfigError("the token must be at least 16 letters, digits, - or _")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
@@ -48,7 +48,7 @@ class TokenCheck:
             if hmac.compare_digest(first.encode(errors="replace"), self._token):
                 scope = {**scope, "path": root + slash + rest}
             elif first + slash != "health" and not hmac.compare_digest(header, b"Bearer " + self._token):
-                cause = "the token is missing or wrong: start the path with it, or send it as a Bearer"
+                cause = "the token is missing or wrong: set LIBREWARD_TOKEN, or start the path with it"
                 app = JSONResponse({"detail": cause}, 401, {"WWW-Authenticate": "Bearer"})
         await app(scope, receive, send)
 
@@ -60,37 +60,62 @@ class Queue:
         self.size = 0
         self._bytes = 0
         self._limits = limits
-        self._turns = asyncio.Semaphore(CALLS_AT_ONCE)
         self._threads = ThreadPoolExecutor(CALLS_AT_ONCE, "libreward")
 
-    async def run(self, request: Request, answer: Callable[[bytearray], bytes]) -> bytes:
-        body = bytearray()
+    @property
+    def is_full(self) -> bool:
+        return self.size >= self._limits.max_queue or self._bytes >= MAX_QUEUED_BYTES
+
+    async def run(self, request: Request, answer: Answer) -> bytes:
+        self._check_size(int(request.headers.get("content-length", 0)))
+        if self.is_full:
+            raise _full()
+        body, seconds = bytearray(), self._limits.max_upload_seconds
         self.size += 1
         try:
-            await self._read(request, body)
-            async with self._turns:
-                # A caller that timed out sends its request again, and scoring both would only deepen the jam.
-                if await request.is_disconnected():
-                    raise ClientDisconnect
-                return await asyncio.get_running_loop().run_in_executor(self._threads, answer, body)
+            try:
+                await asyncio.wait_for(self._read(request, body), seconds)
+            except asyncio.TimeoutError:
+                cause = f"the body did not arrive within {seconds} s"
+                raise HTTPException(408, cause, {"Connection": "close"}) from None
+            return await self._answer_unless_left(request, answer, body)
         except ClientDisconnect:
             raise HTTPException(499, "the caller left") from None
         finally:
             self.size -= 1
             self._bytes -= len(body)
+            body.clear()  # A call that was cancelled holds it until its turn.
+
+    def _check_size(self, size: int) -> None:
+        if size > self._limits.max_body_mb << 20:
+            raise HTTPException(
+                413, f"the body is larger than {self._limits.max_body_mb} MiB (--max-body-mb)"
+            )
 
     async def _read(self, request: Request, body: bytearray) -> None:
-        full = HTTPException(503, "the queue is full: try again", {"Retry-After": "1"})
-        too_large = HTTPException(413, f"the body is larger than {self._limits.max_body_mb} MiB")
-        max_bytes = self._limits.max_body_mb << 20
-        if int(request.headers.get("content-length", 0)) > max_bytes:
-            raise too_large
-        if self.size > self._limits.max_queue:
-            raise full
         async for piece in request.stream():
             body += piece
             self._bytes += len(piece)
-            if len(body) > max_bytes:
-                raise too_large
-            if self._bytes > max(MAX_QUEUED_BYTES, max_bytes):
-                raise full
+            self._check_size(len(body))
+            if self._bytes > max(MAX_QUEUED_BYTES, len(body)):
+                raise _full()
+
+    async def _answer_unless_left(self, request: Request, answer: Answer, body: bytearray) -> bytes:
+        """A caller that timed out sends its request again, and scoring both would only deepen the jam."""
+        cancel = threading.Event()
+        work = asyncio.get_running_loop().run_in_executor(self._threads, answer, body, cancel)
+        # After the body, only a disconnection can come.
+        left: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
+        try:
+            await asyncio.wait([work, left], return_when=asyncio.FIRST_COMPLETED)
+            if not work.done():
+                raise ClientDisconnect
+            return work.result()
+        finally:
+            cancel.set()
+            work.cancel()
+            left.cancel()
+
+
+def _full() -> HTTPException:
+    return HTTPException(503, "the queue is full: try again", {"Retry-After": "1"})

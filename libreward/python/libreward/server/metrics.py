@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from libreward.training import Request, Reward, Scored, Settings
+from libreward.training import Record, Reward, Scored, Settings
 
 
 class Metrics:
@@ -29,8 +30,8 @@ class MeteredReward(Reward):
         super().__init__(settings)
         self._metrics = metrics
 
-    def score(self, requests: Sequence[Request], *, judge: bool = True, steps: bool = False) -> list[Scored]:
-        scored = super().score(requests, judge=judge, steps=steps)
+    def score(self, records: Sequence[Record], **options: Any) -> list[Scored]:
+        scored = super().score(records, **options)
         self._metrics.rollouts.inc(len(scored))
         for one in scored:
             for name, value in {"reward": one.reward, "acc": one.accuracy, **one.metrics()}.items():

@@ -7,6 +7,7 @@ import logging
 import os
 import socket
 import threading
+import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,7 @@ class Samples:
         draft.replace(Path(folder, f"{self._config_hash}.yaml"))
 
     def offer(self, rollouts: Sequence[Mapping[str, Any]], results: Sequence[Result]) -> None:
-        lines = []
+        lines, call = [], uuid.uuid4().hex[:12]
         for rollout, result in zip(rollouts, results, strict=True):
             # Chosen by problem, so that every process keeps the same groups, and keeps them whole.
             text = rollout["problem"] or "".join(rollout["solutions"]) or rollout["trace"]
@@ -39,6 +40,8 @@ class Samples:
             if int(problem, 16) < self._rate * 16 ** len(problem):
                 name = problem if rollout["id"] is None else rollout["id"]
                 extras = {"id": name, "reward": result["reward"], "config_hash": self._config_hash}
+                if "group" in rollout:  # A trainer uses its labels again, and a replay must not merge them.
+                    extras["group"] = f"{call}-{rollout['group']}"
                 lines.append(json_lines.encode({**rollout, **extras}) + b"\n")
         try:
             if lines:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import pkgutil
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,8 +13,7 @@ from libreward.errors import ConfigError
 PathName = str | os.PathLike[str]
 
 # With a `url`, all others are the server's to set.
-_CLIENT_SETTINGS = ("url", "fields", "verifier")
-_FIELDS = ("id", "problem", "prompt", "solutions", "answer", "trace", "outcome")
+_CLIENT_SETTINGS = ("url", "fields", "gold_free", "verifier", "verifier_kwargs", "verifier_timeout")
 
 
 @dataclasses.dataclass
@@ -32,13 +30,30 @@ class Settings:
     samples: PathName | None = None
     sample_rate: float = 0.01
     url: str | None = dataclasses.field(default=None, repr=False)  # It may hold a token.
+    verifier_kwargs: Mapping[str, Any] = dataclasses.field(default_factory=dict, repr=False)  # Or a key.
+    verifier_timeout: float | None = None
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> Settings:
+        """Keywords that are not ours go to the verifier."""
+        names = [field.name for field in dataclasses.fields(cls)]
+        ours = {name: value for name, value in keywords.items() if name in names}
+        others = {name: value for name, value in keywords.items() if name not in names}
+        ours["verifier_kwargs"] = {**ours.get("verifier_kwargs", {}), **others}
+        return cls(**ours)
+
+    def without_verifier(self) -> Settings:
+        return dataclasses.replace(self, verifier=None, verifier_kwargs={}, verifier_timeout=None)
 
     def __post_init__(self) -> None:
-        self.fields = dict(self.fields)
-        if unknown := sorted(set(self.fields) - set(_FIELDS)):
-            raise ConfigError(f"fields has `{unknown[0]}`; its keys are ours: {', '.join(_FIELDS)}")
+        self.fields, self.verifier_kwargs = dict(self.fields), dict(self.verifier_kwargs)
+        if self.verifier_kwargs and self.verifier is None:
+            unknown = next(iter(self.verifier_kwargs))
+            raise ConfigError(f"`{unknown}` is no setting of libreward, and there is no verifier to take it")
         if not 0 <= self.sample_rate <= 1:
             raise ConfigError(f"sample_rate must be from 0 to 1, not {self.sample_rate}")
+        if self.verifier_timeout is not None and not self.verifier_timeout > 0:
+            raise ConfigError(f"verifier_timeout must be above 0, not {self.verifier_timeout}")
         for field in dataclasses.fields(self):
             if self.url and field.name not in _CLIENT_SETTINGS and getattr(self, field.name) != field.default:
                 raise ConfigError(
@@ -48,14 +63,3 @@ class Settings:
         for name in ("gold", "config", "samples"):
             if isinstance(path := getattr(self, name), str | os.PathLike):
                 setattr(self, name, path_or_name(path) if name == "config" else os.path.abspath(path))
-
-    def load_verifier(self) -> Callable[..., Any] | None:
-        if not isinstance(self.verifier, str):
-            return self.verifier
-        try:
-            verifier: Callable[..., Any] = pkgutil.resolve_name(self.verifier)
-        except (ImportError, AttributeError, ValueError) as error:
-            raise ConfigError(
-                f"cannot load the verifier {self.verifier} (module:function): {error}"
-            ) from error
-        return verifier

@@ -1,0 +1,1 @@
+"""For Ray Serve and Ray Data. Ray does all the scheduling."""

@@ -1,0 +1,1 @@
+"""For TRL. Only `trainer` imports it."""

@@ -1,0 +1,1 @@
+"""For verl. All but `reward` import it."""
