@@ -9,7 +9,7 @@ CLANG_TIDY ?= clang-tidy-22
 
 SYSTEM_PACKAGES := g++ cmake ninja-build pkg-config python3-venv libgudhi-dev libboost-dev libhwy-dev \
   libutf8proc-dev libcli11-dev nlohmann-json3-dev libyaml-cpp-dev libsqlite3-dev libxxhash-dev libeigen3-dev \
-  libre2-dev libgtest-dev libgmock-dev
+  libre2-dev zlib1g-dev libgtest-dev libgmock-dev
 MODELS := sentence-transformers/all-mpnet-base-v2 sentence-transformers/all-MiniLM-L6-v2
 # What sentence-transformers, the tests' reference, reads beyond the library's own files.
 REFERENCE_FILES := config_sentence_transformers.json tokenizer.json special_tokens_map.json
