@@ -17,6 +17,7 @@ dependencies:
   - libsqlite <3.50.3  # Later builds bring 30 MB of ICU.
   - libutf8proc
   - nlohmann_json
+  - re2 <2023.06  # Later releases bring Abseil.
   - xxhash
   - yaml-cpp
   - zlib

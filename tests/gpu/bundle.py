@@ -16,7 +16,7 @@ from gpu import BUNDLE, MODELS
 # Whole, but for their manuals and static libraries. Boost is too large for that.
 PACKAGES = (
     "libgudhi-dev libhwy* libutf8proc* libcli11-dev nlohmann-json3-dev libyaml-cpp* libsqlite3-* "
-    "libxxhash-dev libeigen3-dev libre2-* tao-pegtl-dev zlib1g-dev libgtest-dev libgmock-dev pkgconf-bin libpkgconf*"
+    "libxxhash-dev libeigen3-dev libre2-* zlib1g-dev libgtest-dev libgmock-dev pkgconf-bin libpkgconf*"
 )
 ROLLOUTS = 32
 
