@@ -13,11 +13,6 @@ using Names = std::initializer_list<std::string_view>;
 
 enum class Speaker { user, policy, other, unknown };
 
-std::string lower_case(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return text;
-}
-
 // The first of `keys` that holds anything, else null.
 const Json& member(const Json& object, std::initializer_list<const char*> keys) {
   static const Json absent;

@@ -67,9 +67,15 @@ std::string_view other_name(const Record::Fields& fields, const KnownField& fiel
   const auto unread = [&](std::string_view name) {
     return std::ranges::count(fields.sources, name) == 0 ? fields.find(name) : nullptr;
   };
-  for (const std::string_view name : field.other_names) {
+  const auto fits = [&](std::string_view name) {
     const Json* value = unread(name);
-    if (value != nullptr && (field.name != "solutions" || !holds_bare_answer(*value))) return name;
+    return value != nullptr && (field.name != "solutions" || !holds_bare_answer(*value));
+  };
+  if (const auto name = std::ranges::find_if(field.other_names, fits); name != field.other_names.end())
+    return *name;
+  for (auto member = fields.object.begin(); member != fields.object.end(); ++member) {
+    if (std::ranges::count(field.other_names, lower_case(member.key())) > 0 && fits(member.key()))
+      return member.key();
   }
   // TRL's datasets keep the bare answer there.
   const Json* solution = field.name == "answer" ? unread("solution") : nullptr;
@@ -104,6 +110,16 @@ std::string suggestion(const Record::Fields& fields, const KnownField& missing) 
          none;
 }
 
+// A table's cells are texts, in which a whole number may have got a point or spaces around it.
+std::string plain_label(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
+  if (text.size() > 2 && text.ends_with(".0") && text.find_first_not_of("-0123456789") == text.size() - 2) {
+    text.remove_suffix(2);
+  }
+  return std::string(text);
+}
+
 std::optional<bool> verdict_in(const std::string& value) {
   if (value == "1" || value == "true" || value == "True" || value == "TRUE") return true;
   if (value == "0" || value == "-1" || value == "false" || value == "False" || value == "FALSE") return false;
@@ -115,6 +131,11 @@ std::optional<bool> verdict_in(const std::string& value) {
 std::string shortened(const std::string& text) {
   constexpr std::size_t limit = 200;
   return text.size() <= limit ? text : text.substr(0, limit) + "...";
+}
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
 }
 
 void append_paragraph(std::string& text, const std::string& paragraph) {
@@ -259,7 +280,7 @@ std::optional<std::string> Record::label(const char* field) const {
   const Json& given = (*fields_)[field];
   const Json& value = given.is_array() && given.size() == 1 ? given[0] : given;
   if (value.is_null()) return std::nullopt;
-  if (value.is_string()) return value.get<std::string>();
+  if (value.is_string()) return plain_label(value.get_ref<const std::string&>());
   if (value.is_number_float()) {
     const double number = value.get<double>();
     if (number == std::trunc(number) && std::abs(number) < 0x1p53)

@@ -16,6 +16,9 @@ inline constexpr int max_record_depth = 64;
 // The start of a user's text, for a message.
 std::string shortened(const std::string& text);
 
+// Of its ASCII letters.
+std::string lower_case(std::string text);
+
 // Adds a blank line and `paragraph`, unless either text is empty.
 void append_paragraph(std::string& text, const std::string& paragraph);
 

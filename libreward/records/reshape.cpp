@@ -31,12 +31,26 @@ std::string rename(Record::Fields& fields, RecordKind kind, FieldMap& map) {
   return trace_source;
 }
 
+// As in the header of a spreadsheet. `Group` and `Model` are left alone, since they are often a subject.
+void read_names_in_any_case(Json& object) {
+  std::map<std::string, Json> copies;
+  for (const auto& item : object.items()) {
+    const std::string name = lower_case(item.key());
+    const KnownField* field = name != item.key() && !object.contains(name) ? known_field(name) : nullptr;
+    if (field != nullptr && (field->in_gold || name == "trace" || name == "outcome" || name == "correct")) {
+      copies.emplace(name, item.value());
+    }
+  }
+  for (auto& [name, value] : copies) object[name] = std::move(value);
+}
+
 // A dataset's row supplies what the trainer did not. Its own `outcome`, `group` or `response` belong to no
 // rollout of this run, so they count only if the map names them.
 void merge_dataset_row(Record::Fields& fields, FieldMap* map) {
   Record::Fields row{std::move(fields.object["dataset_row"])};
   fields.object.erase("dataset_row");
   if (map != nullptr) rename(row, RecordKind::rollout, *map);
+  read_names_in_any_case(row.object);
   const auto is_mapped = [&](const KnownField* field) {
     return map != nullptr && std::ranges::count(map->entries, field, &FieldMap::Entry::field) > 0;
   };
@@ -150,6 +164,7 @@ std::vector<Record> reshape(Record record, RecordKind kind, FieldMap* map) {
   } else if (map != nullptr) {
     trace_source = rename(fields, kind, *map);
   }
+  read_names_in_any_case(fields.object);
   if (const Json& trace = record.fields()["trace"]; may_split && trace.is_array() && !is_chat(trace)) {
     resolve_list(record, trace_source);
   }

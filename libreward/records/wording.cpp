@@ -1,6 +1,9 @@
 #include "records/wording.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <utility>
@@ -43,6 +46,24 @@ std::string_view usual_spelling(std::string_view symbol) {
   // clang-format on
   const auto found = spellings.find(symbol);
   return found == spellings.end() ? symbol : found->second;
+}
+
+// A letter apart from its accents, as macOS stores it. Anything but one character stays as it is.
+std::string decomposed(std::string_view symbol) {
+  utf8proc_int32_t code = 0;
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(symbol.data());
+  if (symbol.empty() || utf8proc_iterate(bytes, std::ssize(symbol), &code) != std::ssize(symbol)) {
+    return std::string(symbol);
+  }
+  std::array<utf8proc_int32_t, 8> parts{};
+  const utf8proc_ssize_t count =
+      utf8proc_decompose_char(code, parts.data(), std::ssize(parts), UTF8PROC_DECOMPOSE, nullptr);
+  std::string text;
+  for (utf8proc_ssize_t i = 0; i < std::min(count, std::ssize(parts)); ++i) {
+    std::array<utf8proc_uint8_t, 4> encoded{};
+    text.append(encoded.begin(), encoded.begin() + utf8proc_encode_char(parts.at(i), encoded.data()));
+  }
+  return text;
 }
 
 // The size of the layout that `text` starts with, such as \begin{align*}, or 0. A matrix says something.
@@ -111,7 +132,7 @@ class Reader {
                                                         : "",
                    2);
     }
-    return write(usual_spelling(symbol), symbol.size());
+    return write(decomposed(usual_spelling(symbol)), symbol.size());
   }
 
   // Of an ASCII character. A comma says something between numbers, and a point inside one.

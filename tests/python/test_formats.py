@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pandas
 import pytest
+from libreward.binding.preparer import Preparer
 from libreward.commands.record_file import read_records
 from support import BUILD
 
@@ -49,7 +50,7 @@ FORMS = {
     "gzip": gzip.compress(LINES),
     "joined gzip": gzip.compress(LINES[:20]) + gzip.compress(LINES[20:]),
     "csv": table().encode(),
-    "excel csv": (table(delimiter=";") + ";;;\r\n").encode("utf-8-sig"),
+    "excel csv": (table(delimiter=";") + ";;;\r\n  \r\n").encode("utf-8-sig"),
     "excel text": table(delimiter="\t").encode("utf-16"),
     "quoted": table(quoting=csv.QUOTE_ALL, lineterminator="\n").encode().rstrip(),
     "gzip tsv": gzip.compress(table(delimiter="\t").encode()),
@@ -70,6 +71,15 @@ def test_lists_and_objects_come_back_from_pandas():
     assert read(b"answer,problem\n[1],['a']\n{2},Why?\n")[0] == {"answer": "[1]", "problem": "['a']"}
 
 
+def test_a_spreadsheets_spellings_of_names_and_numbers():
+    Path("gold").write_text("ID,PROBLEM,SOLUTION,Answer\n7.0,Caf\u00e9?,It is open today., 6\n")
+    with pytest.raises(libreward.InputError, match="'solutions': 'SOLUTION'"):
+        Preparer("gold")
+    records = [{"trace": "", "id": 7}, {"Trace": "", "prompt": "Cafe\u0301?"}]
+    for rollout in Preparer("gold", {"solutions": "SOLUTION"}).prepare(records):
+        assert (rollout["solutions"], rollout["answer"]) == (["It is open today."], "6")
+
+
 def test_tsv_need_not_quote():
     assert read(b'problem\tanswer\n"Six" is what?\t6\n"Up\t7\n') == [
         {"problem": '"Six" is what?', "answer": "6"},
@@ -82,7 +92,7 @@ def test_tsv_need_not_quote():
     [
         (gzip.compress(LINES)[:-5], "rows: the gzip data is cut off"),
         (gzip.compress(LINES)[:-8] + bytes(8), "rows: the gzip data is damaged"),
-        (b'id,problem\n1,"Cut\n2,Why?\n', "as CSV or TSV: .a quoted cell is not closed"),
+        (b'id,problem\n1,"Cut\n2,Why?\n', "as CSV or TSV .* quoted cell is not closed"),
         (b"id,problem\n1,Why, then?\n", "Expected 2 columns, got 3"),
         (b"id,id\n1,2\n", "two columns are named id"),
         ("id,problem\n1,é\n".encode("cp1252"), "line 2 is not in UTF-8"),

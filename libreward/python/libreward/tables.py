@@ -43,7 +43,7 @@ def is_table(path: PathName) -> bool:
     text = head.decode(_encoding(head), errors="replace").lstrip()
     if head.startswith(_PARQUET):
         return True
-    if not text or text[0] in "{[<" or "\0" in text:
+    if not text or text[0] in "{[<" or "\0" in text.splitlines()[0]:
         return False
     is_named_so = os.fspath(path).lower().removesuffix(".gz").endswith((".csv", ".tsv"))
     return is_named_so or _HEADER.fullmatch(text.splitlines()[0]) is not None
@@ -66,7 +66,7 @@ def lines(path: PathName) -> Iterator[bytes]:
                 is_empty = all(cell is None for cell in row.values())
                 yield b"\n" if is_empty else json_lines.encode(row) + b"\n"
     except (pyarrow.ArrowException, OSError, ValueError) as error:
-        kind = "Parquet" if is_parquet else "CSV or TSV"
+        kind = "Parquet" if is_parquet else "CSV or TSV with the names of its columns in the first line"
         raise InputError(f"{path}: cannot read it as {kind}: {str(error)[:300]!a}") from error
 
 
@@ -102,7 +102,10 @@ def _csv_rows(data: bytes) -> Iterator[dict[str, Any]]:
     if not is_quoted and separator != "\t":
         raise ValueError("a quoted cell is not closed where it should be; the file may be cut off")
     parsing = pyarrow.csv.ParseOptions(
-        delimiter=separator, quote_char='"' if is_quoted else False, newlines_in_values=True
+        delimiter=separator,
+        quote_char='"' if is_quoted else False,
+        newlines_in_values=True,
+        invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
     )
     contents = (text + "\n").encode()
     whole = pyarrow.csv.ReadOptions(use_threads=False, block_size=min(len(contents) + 1, 1 << 28))
