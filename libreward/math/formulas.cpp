@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "math/lexer.h"
 #include "math/links.h"
@@ -35,9 +36,17 @@ bool starts_anew(const Token& before, const Token& token) {
   return token.is_literal() && token.spaced && token.in_prose && before.ends_operand();
 }
 
+bool spelled_alike(const Side& left, const Side& right, std::string_view text) {
+  const auto ink = [&](const Side& side) {
+    return side.span.of(text) | std::views::filter([](char c) { return c != ' '; });
+  };
+  return std::ranges::equal(ink(left), ink(right));
+}
+
 class Reader {
  public:
   Formulas read(std::string_view text) && {
+    text_ = text;
     for (Lexer lexer(text); lexer.next(tokens_);) {
       settle_prose(tokens_.list);
       const auto first_claim = static_cast<std::ptrdiff_t>(formulas_.claims.size());
@@ -163,7 +172,7 @@ class Reader {
     for (const auto& [left, relation, right] : links_) {
       if (const std::optional<bool> holds =
               verify(left, relation, right, modulus_, evaluator_.arithmetic())) {
-        const bool idle = (left.is_bare && right.is_bare) || left.spelling == right.spelling;
+        const bool idle = (left.is_bare && right.is_bare) || spelled_alike(left, right, text_);
         formulas_.checks.push_back(
             {left.span.start, right.span.end, *holds, left.fingerprint, right.fingerprint, idle});
       }
@@ -172,6 +181,7 @@ class Reader {
     modulus_.reset();
   }
 
+  std::string_view text_;
   Formulas formulas_;
   Tokens tokens_;
   Parser parser_;

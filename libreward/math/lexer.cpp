@@ -42,7 +42,9 @@ bool Lexer::next(Tokens& tokens) {
   tokens.list.clear();
   tokens.literals.clear();
   tokens_ = &tokens;
-  read_stretch(stretch);
+  rest_ = stretch;
+  if (mode_ == Mode::prose) skip_list_marker();
+  read_stretch(rest_);
   emit(Kind::pause, 0);
   if (stretch.ends_with('\n')) {
     // A delimiter that is never closed must not turn the rest of the text into mathematics.
@@ -65,12 +67,20 @@ Tokens Lexer::read_answer(std::string_view answer, Separators separators) {
   return tokens;
 }
 
+Tokens Lexer::read_sentence(std::string_view sentence) {
+  Tokens tokens;
+  Lexer lexer(sentence);
+  lexer.tokens_ = &tokens;
+  lexer.read_stretch(sentence);
+  return tokens;
+}
+
 void Lexer::read_stretch(std::string_view stretch) {
   rest_ = stretch;
   spaced_ = true;
   currency_ = 0;
   open_bars_ = 0;
-  if (mode_ == Mode::prose) skip_list_marker();
+
   while (!rest_.empty()) {
     const char c = rest_[0];
     if (is_space(c)) {
@@ -264,6 +274,9 @@ void Lexer::read_command() {
       if (is_answer_) return skip(2);
       mode_ = c == '(' ? Mode::bracket : c == '[' ? Mode::display : Mode::prose;
       emit(Kind::pause, 2);
+    } else if (c == '\\' && is_answer_ && !in_matrix_ && count_leading(rest_.substr(2), is_letter) > 1) {
+      // A command whose backslash was escaped once too often.
+      rest_.remove_prefix(1);
     } else if (c == '\\') {
       emit(in_matrix_ ? Kind::comma : Kind::pause, 2, Sense::row);
     } else if (is_space(c) || c == '\0') {
@@ -435,8 +448,8 @@ void Lexer::read_meaning(const Meaning& meaning, std::size_t bytes) {
     const bool closes = open_bars_ > 0 && previous().ends_operand();
     open_bars_ = closes ? open_bars_ - 1 : open_bars_ + 1;
     emit(closes ? Kind::close : Kind::open, bytes, Sense::absolute);
-  } else if (sense == Sense::log && peek(bytes) == '_') {
-    emit(Kind::logarithm, bytes + 1, sense);
+  } else if (sense == Sense::log && (peek(bytes) == '_' || rest_.substr(bytes).starts_with(" _"))) {
+    emit(Kind::logarithm, rest_.find('_') + 1, sense);
   } else if (sense == Sense::square_root && peek(bytes) == '[') {
     emit(Kind::two_operands, bytes, Sense::root);
   } else {
@@ -472,6 +485,7 @@ Token& Lexer::emit(Kind kind, std::size_t bytes, Sense sense) {
                                           .measure = std::exchange(currency_, 0),
                                           .spaced = std::exchange(spaced_, false),
                                           .in_prose = in_prose(),
+                                          .in_text = text_depth_ > 0,
                                           .start = start,
                                           .end = start + bytes});
 }

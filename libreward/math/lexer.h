@@ -20,6 +20,9 @@ class Lexer {
   // All of a final answer at once, which is mathematics with or without delimiters.
   static Tokens read_answer(std::string_view answer, Separators separators);
 
+  // All of a sentence at once, in which only delimiters and signs tell mathematics from words.
+  static Tokens read_sentence(std::string_view sentence);
+
  private:
   enum class Mode { prose, dollar, bracket, display };
 

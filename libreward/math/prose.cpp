@@ -114,6 +114,7 @@ void settle_words(std::vector<Token>& tokens) {
     // As in "twice 3 + 1" and "3 bags of 4 + 2".
     tokens[at].doubtful |= alters_number(phrase.back()) || phrase.back().is(Sense::of) ||
                            (before && phrase.size() <= 2 && !starts_clause(phrase.back()));
+    tokens[at].doubtful &= !tokens[at].is_gap() && !tokens[at].is(Kind::comma);
     Token stop = phrase.front();
     stop.kind = Kind::stop;
     tokens[kept++] = stop;

@@ -18,12 +18,6 @@ Tree core_of(Tree tree, std::span<const Token> tokens) {
 void note_tokens(Side& side, std::span<const Token> tokens, std::span<const Literal> literals) {
   for (const Token& token : tokens) {
     const Literal* literal = token.is_literal() ? &literals[token.name] : nullptr;
-    if (!token.is(Sense::group)) {
-      const std::uint64_t name =
-          literal ? fingerprint_of(Complex(literal->value.to_double())) + token.end - token.start
-                  : token.name;
-      side.spelling = mixed(side.spelling, name + static_cast<std::uint64_t>(token.kind));
-    }
     if (literal) {
       side.decimals = std::max(side.decimals, literal->decimals);
       side.digits = std::max(side.digits, literal->digits);

@@ -14,7 +14,7 @@ struct Side {
   Span span;
   std::array<Value, 2> values;  // At two points. A constant has the same at both.
   std::uint64_t fingerprint = 0;
-  std::uint64_t spelling = 0;
+
   std::uint64_t variables = 0;  // One bit for each, by its name.
   std::size_t size = 0;         // Numbers and variables.
   std::optional<Value> modulus;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "math/rational.h"
@@ -77,12 +78,14 @@ struct Token {
   Measure measure = 0;    // Of a unit, or of the unit that was written beside a number.
   bool spaced = false;    // White space precedes it.
   bool in_prose = false;  // Outside the delimiters of mathematics, or inside \text.
+  bool in_text = false;
   bool has_unit = false;
   bool doubtful = false;  // What stands beside it may belong to its formula.
   std::size_t start = 0;
   std::size_t end = 0;
   std::uint64_t name = 0;  // A hash of the spelling; a literal's index; a scale word's power of ten.
 
+  std::string_view in(std::string_view text) const { return text.substr(start, end - start); }
   bool is(Kind other) const { return kind == other; }
   bool is(Sense other) const { return sense == other; }
   bool is_literal() const { return is(Kind::number) || is(Kind::fraction); }

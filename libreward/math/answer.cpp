@@ -1,0 +1,155 @@
+#include "math/answer.h"
+
+#include <algorithm>
+
+#include "math/answer_tokens.h"
+#include "math/characters.h"
+#include "math/equivalence.h"
+#include "math/intervals.h"
+#include "math/lexer.h"
+#include "math/statement.h"
+#include "math/wording.h"
+
+namespace libreward::math {
+namespace {
+
+using Run = std::span<const Token>;
+
+constexpr std::size_t max_answer_bytes = 4096;
+
+std::string normalised(const Tokens& tokens, std::string_view text) {
+  const Run list = tokens.list;
+  const auto only_wraps = [&](std::size_t open) {
+    return open + 2 < list.size() && list[open].is(Kind::open) && list[open].is(Sense::group) &&
+           list[open + 2].is(Kind::close) && list[open + 1].end - list[open + 1].start == 1 &&
+           !(open > 0 && list[open - 1].is(Kind::two_operands));
+  };
+  const bool is_wording =
+      std::ranges::any_of(list, [](const Token& token) { return token.is(Kind::word); }) ||
+      (list.size() > 1 && std::ranges::all_of(text, is_letter));
+  std::string plain;
+  for (std::size_t at = 0; at < list.size(); ++at) {
+    const Token& token = list[at];
+    const std::string_view written = token.in(text);
+    if (token.is(Kind::pause) || written == "." || written == "\"" || only_wraps(at) ||
+        (at >= 2 && only_wraps(at - 2)))
+      continue;
+    if (token.is_literal() && at > 0 && list[at - 1].is_literal()) plain += ' ';
+    for (const char c : written) {
+      if (!is_space(c)) plain += is_wording ? lowered(c) : c;
+    }
+  }
+  return plain;
+}
+
+bool is_choice(std::string_view letters) {
+  return !letters.empty() && std::ranges::all_of(letters, [](char c) { return c >= 'A' && c <= 'H'; });
+}
+
+// "B", "(B)", "A, C" and "AC". Empty for anything else.
+std::string choices_of(Run tokens, std::string_view text) {
+  std::string letters;
+  for (const Token& token : tokens) {
+    const std::string_view written = token.in(text);
+    if (is_choice(written)) {
+      letters += written;
+    } else if (tokens.size() == 3 && written.size() == 1 && written[0] >= 'a' && written[0] <= 'h' &&
+               tokens[0].is(Sense::round)) {
+      letters += static_cast<char>(written[0] - 'a' + 'A');
+    } else if (token.is(Kind::word) ? !has_role(written, Role::lists) && !has_role(written, Role::fills)
+                                    : !token.is_gap() && !token.is(Kind::comma) && !token.is(Sense::round) &&
+                                          !token.is(Sense::group)) {
+      return {};
+    }
+  }
+  std::ranges::sort(letters);
+  return letters;
+}
+
+// The tokens of the label in "(B) 12", "B) 12" or "B. 12".
+std::size_t label_tokens(Run tokens, std::string_view text) {
+  const std::size_t letter =
+      !tokens.empty() && tokens[0].is(Kind::open) && tokens[0].is(Sense::round) ? 1 : 0;
+  if (tokens.size() < letter + 3) return 0;
+  const std::string_view label = tokens[letter].in(text);
+  const std::string_view mark = tokens[letter + 1].in(text);
+  const Token& next = tokens[letter + 2];
+  const bool is_label = label.size() == 1 && is_choice(label) &&
+                        (mark == ")" || mark == "." || mark == ":") && (next.spaced || mark != ":") &&
+                        !next.is(Kind::comma) && (!next.is_operator() || next.is(Sense::minus));
+  const auto is_other_label = [&](const Token& token) { return token.in_text && is_choice(token.in(text)); };
+  return is_label && !mentions(text, Role::hedges) &&
+                 std::ranges::none_of(tokens.subspan(letter + 2), is_other_label)
+             ? letter + 2
+             : 0;
+}
+
+void add_reading(Answer& answer, Tokens tokens, std::string_view text, Reading reading) {
+  if (!undress(tokens, text, reading)) return;
+  std::optional<Form> form = form_of(tokens);
+  if (!form) return;
+  // "75, 75" names one value.
+  const auto is_first = [&](const Form& member) { return equivalent(member, form->members[0]); };
+  const bool repeats = form->is(Form::Shape::set) && !form->members.empty() &&
+                       std::ranges::all_of(form->members, is_first) && !names_differ(*form);
+  reading.form = std::move(repeats ? form->members[0] : *form);
+  answer.readings.push_back(std::move(reading));
+}
+
+void add_readings(Answer& answer, Tokens tokens, std::string_view text, Reading reading) {
+  const auto label = static_cast<std::ptrdiff_t>(label_tokens(tokens.list, text));
+  if (label > 0) answer.choices = tokens.list[label - 2].in(text);
+  tokens.list.erase(tokens.list.begin(), tokens.list.begin() + label);
+  add_reading(answer, tokens, text, reading);
+  reading.is_lenient = true;
+  if (take_bare_unit(tokens, text, reading)) add_reading(answer, std::move(tokens), text, std::move(reading));
+}
+
+bool readings_agree(const Reading& given, const Reading& gold) {
+  const auto clash = [](int one, int other) { return one != 0 && other != 0 && one != other; };
+  return !gold.is_lenient && !(given.splits_commas && gold.splits_commas) &&
+         !clash(given.measure, gold.measure) && !clash(given.base, gold.base) &&
+         equivalent(given.form, gold.form);
+}
+
+}  // namespace
+
+std::size_t Answer::candidates() const {
+  if (readings.empty()) return 1;
+  const Form& form = readings[0].form;
+  const bool lists = form.is(Form::Shape::set) && !describes_region(form) && !names_differ(form);
+  return lists ? std::max<std::size_t>(form.members.size(), 1) : 1;
+}
+
+Answer read_answer(std::string_view text) {
+  Answer answer;
+  if (text.size() > max_answer_bytes) {
+    std::ranges::remove_copy_if(text, std::back_inserter(answer.text), is_space);
+    return answer;
+  }
+  const Tokens tokens = Lexer::read_answer(text, Separators::spaces);
+  answer.text = normalised(tokens, text);
+  answer.choices = choices_of(tokens.list, text);
+  // In (2,100) the comma parts two coordinates.
+  const bool has_comma = std::ranges::any_of(tokens.literals, &Literal::has_comma);
+  const bool is_pair = has_comma && std::ranges::count(tokens.list, Kind::comma, &Token::kind) == 0 &&
+                       tokens.list[0].is(Kind::open) && tokens.list.back().is(Kind::close) &&
+                       !tokens.list[0].is(Sense::group);
+  if (!is_pair) add_readings(answer, tokens, text, {});
+  if (has_comma)
+    add_readings(answer, Lexer::read_answer(text, Separators::latex), text, {.splits_commas = !is_pair});
+  if (const auto formula = answer.readings.empty() ? stated_formula(text, false) : std::nullopt)
+    add_readings(answer, Lexer::read_answer(*formula, Separators::spaces), *formula, {.is_lenient = true});
+  return answer;
+}
+
+bool answers_agree(const Answer& given, const Answer& gold) {
+  if (given.text == gold.text) return !gold.text.empty();
+  if (!given.choices.empty() && !gold.choices.empty()) return given.choices == gold.choices;
+  return std::ranges::any_of(given.readings, [&](const Reading& one) {
+    return std::ranges::any_of(gold.readings,
+                               [&](const Reading& other) { return readings_agree(one, other); });
+  });
+}
+
+}  // namespace libreward::math
