@@ -16,6 +16,20 @@ bool same_answer(const std::string& first, const std::string& second) {
          (numeric_value(first) && numeric_value(first) == numeric_value(second));
 }
 
+// For a prompt and a problem that share an id.
+bool may_be_the_same(const std::string& prompt, const Wording& wording, const std::string& problem) {
+  const Wording stated(problem);
+  if (stated.text.empty()) return true;
+  // A gold file's own prompts hold a template around the problem.
+  if (const std::size_t start = position_of(wording.text, stated.text); start != std::string::npos) {
+    return is_whole_problem(problem, stated, {start, start + wording.text.size()});
+  }
+  if (const std::size_t start = position_of(stated.text, wording.text); start != std::string::npos) {
+    return is_last_task(prompt, wording, {start, start + stated.text.size()});
+  }
+  return is_lightly_reworded(wording, stated);
+}
+
 }  // namespace
 
 bool Gold::has_reference() const { return !std::ranges::all_of(solutions, is_blank); }
@@ -123,18 +137,10 @@ std::optional<Gold> GoldTable::entry_for(const Record& rollout, const std::strin
   if (const auto with_id = id ? by_id_.find(*id) : by_id_.end(); with_id != by_id_.end()) {
     // An id alone proves nothing, as two files that each count from 0 share their ids.
     const Gold& gold = entries_[with_id->second].gold;
-    if (std::ranges::count(with_problem, with_id->second) > 0) return gold;
-    const Wording problem(gold.problem);
-    if (wording.text.empty() || problem.text.empty()) return gold;
-    // Such as a worked example in the prompt.
-    const bool is_only_a_part = position_of(problem.text, wording.text) != std::string::npos;
-    if (with_problem.empty() && !is_only_a_part && is_lightly_reworded(wording, problem)) return gold;
-    // A gold file's own prompts hold a template around the problem.
-    const std::size_t start = position_of(wording.text, problem.text);
-    if (with_problem.empty() && start != std::string::npos &&
-        is_whole_problem(gold.problem, problem, {start, start + wording.text.size()})) {
+    const bool is_set = std::ranges::count(with_problem, with_id->second) > 0;
+    const bool is_unstated = wording.text.empty() || is_blank(gold.problem);
+    if (is_set || is_unstated || (with_problem.empty() && may_be_the_same(prompt, wording, gold.problem)))
       return gold;
-    }
   }
   return with_problem.empty() ? std::nullopt : std::optional(merged(with_problem, rollout));
 }

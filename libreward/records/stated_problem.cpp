@@ -45,6 +45,13 @@ bool is_list_number(std::string_view sentence) {
   return sentence.ends_with('.') && text.size() <= max_digits && text.find_first_not_of(digits) == npos;
 }
 
+bool sets_a_task(std::string_view sentence) {
+  return Words(sentence).has_any({"what", "how", "which", "find", "compute", "evaluate", "calculate",
+                                  "simplify", "prove", "determine", "multiply", "divide", "add", "subtract",
+                                  "double", "square", "round"}) ||
+         contains_any(sentence, {"?", "？", "求", "多少"});
+}
+
 // Whether a sentence beside a problem could add to it, answer it or set another.
 bool may_state_mathematics(std::string_view sentence) {
   if (is_list_number(sentence)) return false;
@@ -57,12 +64,8 @@ bool may_state_mathematics(std::string_view sentence) {
                          contains_any(sentence, {"e.g.", "999", "例如"});
     return (has_digit && !is_form) || words.has_any({"find", "compute", "multiply", "divide", "subtract"});
   }
-  return has_digit || sentence.find_first_of("=+^$\\") != npos ||
-         words.has_any({"what",      "how",      "which",   "find",      "compute",  "evaluate",
-                        "calculate", "simplify", "prove",   "then",      "let",      "suppose",
-                        "assume",    "if",       "instead", "determine", "multiply", "divide",
-                        "add",       "subtract", "double",  "square",    "round",    "result"}) ||
-         contains_any(sentence, {"求", "多少"});
+  return has_digit || sentence.find_first_of("=+^$\\") != npos || sets_a_task(sentence) ||
+         words.has_any({"then", "let", "suppose", "assume", "if", "instead", "result"});
 }
 
 // Words that share a sentence with the problem must be a remark on answering, or no words at all.
@@ -130,6 +133,17 @@ bool is_whole_problem(std::string_view prompt, const Wording& wording, Passage p
   if (first < outer.start || outer.end <= last) return false;  // It starts or ends inside a symbol.
   return starts_afresh(prompt.substr(0, outer.start), prompt.substr(outer.start, first - outer.start)) &&
          ends_for_good(prompt.substr(last + 1, outer.end - last - 1), prompt.substr(outer.end));
+}
+
+bool is_last_task(std::string_view prompt, const Wording& wording, Passage passage) {
+  constexpr std::size_t min_bytes = 40;
+  const std::size_t last = wording.offsets[passage.end - 1];
+  const std::size_t next = outer_bounds(prompt, wording, passage).end;
+  if (passage.end - passage.start < min_bytes || next <= last) return false;
+  const std::string_view after = prompt.substr(next);
+  const bool starts_another = contains_any(after, {"\nQ:", "\nQuestion", "\nProblem", "User:"});
+  return (after.empty() || has_stop(prompt.substr(last + 1, next - last - 1))) && !starts_another &&
+         !sets_a_task(after);
 }
 
 bool is_lightly_reworded(const Wording& prompt, const Wording& problem) {

@@ -21,6 +21,10 @@ std::string_view original_of(std::string_view prompt, const Wording& wording, Pa
 // Earlier lines are free, since they hold system prompts and worked examples.
 bool is_whole_problem(std::string_view prompt, const Wording& wording, Passage passage);
 
+// A weaker test, for a problem that an id points to: it is not short, and what follows may be hints or
+// choices, but asks for nothing more.
+bool is_last_task(std::string_view prompt, const Wording& wording, Passage passage);
+
 // Whether the prompt has all the problem's numbers in order, and nearly all of its text.
 bool is_lightly_reworded(const Wording& prompt, const Wording& problem);
 

@@ -37,4 +37,4 @@ fuzz_target(records STAGES reward_records reward_config
   SOURCES records/chat.cpp records/messages.cpp records/phrase_index.cpp
           records/gzip_buffer.cpp records/other_formats.cpp records/stated_problem.cpp records/wording.cpp
           records/field_map.cpp records/gold.cpp records/json_repair.cpp records/preparer.cpp records/record.cpp
-          records/record_reader.cpp records/reshape.cpp config/config.cpp)
+          records/record_advice.cpp records/record_reader.cpp records/reshape.cpp config/config.cpp)

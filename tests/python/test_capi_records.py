@@ -16,7 +16,7 @@ BOM = b"\xef\xbb\xbf"
 
 @pytest.fixture(scope="module")
 def score():
-    scorer, library = libreward.Scorer(), capi.library()
+    scorer, library = libreward.Scorer("fast"), capi.library()
     options = capi.CallOptions(ctypes.sizeof(capi.CallOptions), json_step_rewards=1)
 
     def call(data):

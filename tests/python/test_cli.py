@@ -43,7 +43,9 @@ def write(name, *records):
 
 
 def score(*arguments, **options):
-    return subprocess.run([PROGRAM, "score", *arguments], capture_output=True, text=True, **options)
+    """With the small model, which loads sooner."""
+    config = [] if "--config" in arguments else ["--config", "fast"]
+    return subprocess.run([PROGRAM, "score", *arguments, *config], capture_output=True, text=True, **options)
 
 
 def failure(*arguments, **options):
@@ -71,7 +73,7 @@ def test_gold_is_joined_by_id_and_results_equal_python():
     gold = write("gold.jsonl", GOLD, {**GOLD, "id": "7", "answer": "6"})
     run = score(write("in.jsonl", ROLLOUT, own_gold), "--gold", gold, "--steps", "--threads", "1")
     assert (run.returncode, run.stderr) == (0, "")
-    expected = libreward.Scorer().score([GOLD | ROLLOUT, GOLD | own_gold], steps=True)
+    expected = libreward.Scorer("fast").score([GOLD | ROLLOUT, GOLD | own_gold], steps=True)
     assert [json.loads(line) for line in run.stdout.splitlines()] == expected
 
 
@@ -128,7 +130,7 @@ def test_error_keeps_the_old_output_and_the_finished_results():
 
 def test_killed_run_leaves_nothing_under_the_final_name_and_resumes():
     rollouts = [GOLD | {"trace": f"Add {i}. So six."} for i in range(4)]
-    command = [PROGRAM, "score", "-", "-o", "out.jsonl"]
+    command = [PROGRAM, "score", "-", "-o", "out.jsonl", "--config", "fast"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as process:
         print(*map(json.dumps, rollouts[:3]), sep="\n", file=process.stdin, flush=True)
         checksums = Path("out.jsonl.partial.resume")
@@ -273,7 +275,9 @@ def test_help_lists_the_python_commands_and_a_missing_extra_is_named():
 
 
 def test_demo_ranks_the_good_rollout_first():
-    assert score(ROOT / "examples/rollouts.jsonl", "-o", "results.jsonl").returncode == 0
+    assert (
+        score(ROOT / "examples/rollouts.jsonl", "-o", "results.jsonl", "--config", "default").returncode == 0
+    )
     rewards = {result["id"]: result["reward"] for result in read_jsonl(Path("results.jsonl"))}
     assert rewards.pop("good") > max(rewards.values())
     explained = subprocess.check_output(

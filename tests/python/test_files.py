@@ -27,7 +27,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def scorer():
-    return libreward.Scorer()
+    return libreward.Scorer("fast")
 
 
 def write(name, *records):
@@ -35,7 +35,7 @@ def write(name, *records):
 
 
 def reward(*arguments, program=BUILD / "reward"):
-    return subprocess.run([program, *arguments], capture_output=True, text=True)
+    return subprocess.run([program, *arguments, "--config=fast"], capture_output=True, text=True)
 
 
 def following_advice(*arguments):

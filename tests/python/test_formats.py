@@ -92,6 +92,7 @@ def test_tsv_need_not_quote():
     [
         (gzip.compress(LINES)[:-5], "rows: the gzip data is cut off"),
         (gzip.compress(LINES)[:-8] + bytes(8), "rows: the gzip data is damaged"),
+        (FORMS["gzip tsv"][:-5], "rows: cannot read it as CSV .* gzip data is cut off"),
         (b'id,problem\n1,"Cut\n2,Why?\n', "as CSV or TSV .* quoted cell is not closed"),
         (b"id,problem\n1,Why, then?\n", "Expected 2 columns, got 3"),
         (b"id,id\n1,2\n", "two columns are named id"),

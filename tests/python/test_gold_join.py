@@ -98,6 +98,8 @@ def test_another_problem_gets_no_gold_whatever_its_id(joined, text):
 def test_an_id_decides_where_the_text_cannot(joined):
     reworded = GARDEN.replace("plants", "sets")
     assert (joined(id=2), joined(id=2, problem=reworded), joined(problem=reworded)) == (2, 2, None)
+    hinted = GARDEN + "\nHint: 1024 = 2^10.\n(A) 576 (B) 432"
+    assert (joined(id=2, prompt=hinted), joined(prompt=hinted)) == (2, None)
     redrawn = PROBLEMS[3].replace("2", "3")
     assert (joined(id=3, problem=redrawn), joined(problem=redrawn)) == (3, None)
 

@@ -23,7 +23,10 @@ def say(role, content, **others):
 
 def test_one_call_gives_what_preparing_and_then_scoring_gives(tmp_path):
     gold = write_jsonl(tmp_path / "gold", [{"id": 1, "question": PROBLEM, "solution": SOLUTION, "answer": 6}])
-    preparer, scorer = Preparer(gold, {"problem": "question", "solutions": "solution"}), libreward.Scorer()
+    preparer, scorer = (
+        Preparer(gold, {"problem": "question", "solutions": "solution"}),
+        libreward.Scorer("fast"),
+    )
     records = [
         {"response": TRACE + "<|im_end|>", "dataset_row": {"index": 1}},
         {"query": PROBLEM + " It is \\boxed{7}.", "prompt": PROBLEM},

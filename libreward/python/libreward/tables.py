@@ -75,10 +75,11 @@ def _is_gzip(path: PathName) -> bool:
         return file.read(len(_GZIP)) == _GZIP
 
 
-def _contents(path: PathName, size: int = -1) -> bytes:
+def _contents(path: PathName, size: int | None = None) -> bytes:
+    """With a size, only the start, which may be sound where the rest is not."""
     try:
         with gzip.open(path) if _is_gzip(path) else open(path, "rb") as file:
-            return file.read(size)
+            return file.read() if size is None else file.read1(size)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"the gzip data is cut off or damaged: {error}") from error
 
