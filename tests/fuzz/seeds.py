@@ -40,7 +40,7 @@ SEEDS = {
         'traces=out.texts solutions= {"prompt": "Add", "out": {"texts": ["a", "b"]}, "correct": [true, 0]}',
         "trace=messages " + json.dumps({"messages": _CHAT, "prompt": _CHAT[:1], "reasoning_content": "a"}),
         '{"id": 1, "problem": "Add $\\\\dfrac{1}{2^{}}$, \\\\text{é}… [asy]1[/asy]", "trace": ""}\n'
-        '{"id": 1, "prompt": "Q: Add \\\\frac12 é... Think.", "dataset_row": {"Answer": 1}, "response": "<s>"}',
+        '{"id": 1, "prompt": "Q: Add \\\\frac12 é...", "dataset_row": {"Answer": 1}, "response": "<s>"}',
         '{"query": "Add 1. It is 1<|im_end|>", "prompt": "Add 1.", "answer": "#### 1", "completion": "b"}',
         "#\nversion: 1\nmodel: &a 'b'\nalignment: {mode: local, gap: 0.5}\ncalibrated_for: {encoder: *a}\n",
         '#\n{"threads": 1},',
