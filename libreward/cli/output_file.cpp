@@ -36,7 +36,7 @@ OutputFile::OutputFile(const std::string& path, Earlier earlier)
     throw Error(ErrorKind::io, name_ + ": another run is writing it");
   }
   if (earlier == Earlier::keep) return;
-  if (!fs::is_empty(partial_) && fs::exists(fs::path(partial_) += resume_suffix)) {
+  if (!fs::is_empty(partial_) && fs::exists(partial_.native() + std::string(resume_suffix))) {
     close(descriptor_);
     throw Error(ErrorKind::io,
                 partial_.native() + " holds results of `reward score`: delete it, or use another -o");

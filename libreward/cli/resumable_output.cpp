@@ -2,7 +2,6 @@
 
 #include <array>
 #include <iostream>
-#include <utility>
 
 #include "base/error.h"
 #include "cli/terminal.h"
@@ -103,7 +102,8 @@ void ResumableOutput::cut_partial() {
 
 void ResumableOutput::stop_resuming() {
   if (!earlier_) return;
-  const fs::path source = std::exchange(earlier_, std::nullopt)->path;
+  const fs::path source = earlier_->path;
+  earlier_.reset();
   cut_partial();
   if (source != output_.partial_path() && !has_a_whole_line_after(source, kept_bytes_)) {
     fs::remove(source);

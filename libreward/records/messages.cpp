@@ -18,7 +18,8 @@ const Json& member(const Json& object, std::initializer_list<const char*> keys) 
   static const Json absent;
   for (const char* key : keys) {
     const auto found = object.find(key);
-    if (found != object.end() && !found->empty() && *found != "") return *found;
+    if (found == object.end()) continue;
+    if (found->is_string() ? !found->get_ref<const std::string&>().empty() : !found->empty()) return *found;
   }
   return absent;
 }

@@ -105,7 +105,7 @@ std::string record_json(const Record& record, const std::string& text) {
   Json fields = Json::object();
   for (const KnownField& field : known_fields()) {
     const Json* value = record.fields().find(field.name);
-    if (value != nullptr && !value->is_null()) fields[std::string(field.name)] = *value;
+    if (field.in_gold && value != nullptr && !value->is_null()) fields[std::string(field.name)] = *value;
   }
   if (const std::optional<std::string> group = record.label("group")) fields["group"] = *group;
   return object_of<Json>({{"line", record.location().line}, {"text", text}, {"fields", std::move(fields)}})

@@ -55,7 +55,9 @@ class Checker {
     }
     if (gold.has_reference() && !gold.shows_work()) row.faults[Fault::bare_solution];
     if (std::optional<std::string> excess = limits_.excess(gold)) row.faults[Fault::over_limits] = *excess;
-    if (!options_.own_verifier && !(gold.answer && judgeable_part(*gold.answer))) {
+    // What a row lacks because it joins no gold is no second fault.
+    const bool needs_answer = !options_.own_verifier && !row.faults.contains(Fault::not_in_gold);
+    if (needs_answer && !(gold.answer && judgeable_part(*gold.answer))) {
       note(row, Fault::no_answer, record, gold.answer ? nullptr : "answer",
            shortened(gold.answer.value_or("")));
     }

@@ -302,9 +302,9 @@ REWARD_API reward_status reward_preparer_check_json(const reward_preparer* prepa
                                                     const reward_record_options* how);
 
 /* Reads any JSON records as the commands do, for a caller that needs no rollout. `name` is for messages.
- * Gives a line for each: its `line` in the input, its `text` as it was written, and `fields`, which holds
- * those of ours that it has, after `how->fields`. The caller owns `*lines`. Fails with REWARD_ERROR_ARGUMENT,
- * also if no record has the source of a field. */
+ * Gives a line for each: its `line` in the input, its `text` as it was written, and `fields`, which holds its
+ * id, problem, prompt, solutions, answer and group, read through `how->fields`. The caller owns `*lines`.
+ * Fails with REWARD_ERROR_ARGUMENT, also if no record has the source of a field. */
 REWARD_API reward_status reward_records_read_json(const char* name, reward_text records,
                                                   const reward_record_options* how, char** lines);
 

@@ -14,7 +14,7 @@ from libreward.binding import preparer
 class Record(NamedTuple):
     place: str  # For messages.
     fields: dict[str, Any]  # As they were written, and in that order.
-    ours: dict[str, Any]  # Those that the library knows, under its names.
+    ours: dict[str, Any]  # Its gold and its group, under the library's names.
 
 
 def read_records(path: str, sources: Iterable[tuple[str, str]] = ()) -> list[Record]:
