@@ -1,6 +1,7 @@
 #include "cli/common_options.h"
 
 #include <iostream>
+#include <sstream>
 
 #include "base/error.h"
 #include "cli/output_file.h"
@@ -29,6 +30,11 @@ void warn_of_unused_source(const FieldMap& map) {
 }
 
 }  // namespace
+
+void print_warnings(const std::string& lines) {
+  std::istringstream warnings(lines);
+  for (std::string line; std::getline(warnings, line);) std::cerr << "reward: " << printable(line) << '\n';
+}
 
 Inputs CommonOptions::open_inputs(Solutions solutions) const {
   check_paths(*this);

@@ -16,6 +16,8 @@ struct Inputs {
   std::unique_ptr<InputFile> rollouts;
 };
 
+void print_warnings(const std::string& lines);
+
 // What every command that reads a file of rollouts takes. An empty path is an option left out.
 struct CommonOptions {
   std::string rollouts_path;
@@ -25,7 +27,7 @@ struct CommonOptions {
   std::map<std::string, std::string> converted;
   std::string config_path;
   std::string output_path = "-";
-  ScorerOptions scorer;
+  ScorerOptions scorer{.cache_folder = "", .show_warnings = print_warnings};
   int threads = -1;  // Negative leaves it to the config.
 
   // Fails if writing the output would destroy an input, or on a --field whose source no record has.

@@ -52,7 +52,7 @@ void add_file_options(CLI::App& command, CommonOptions& options, const char* inp
 }
 
 void add_config_option(CLI::App& command, CommonOptions& options) {
-  command.add_option("--config", options.config_path, "YAML settings; those left out keep their default")
+  command.add_option("--config", options.config_path, "A YAML file, or default, fast or paper")
       ->type_name("FILE")
       ->check(is_given);
 }

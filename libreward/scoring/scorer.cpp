@@ -111,13 +111,13 @@ struct Scorer::State {
 };
 
 Scorer::Scorer(Config config, const ScorerOptions& options)
-    : state_(std::make_unique<State>(std::move(config), options)) {}
-
-Scorer::Scorer(Scorer&& other) noexcept = default;
+    : state_(std::make_unique<State>(std::move(config), options)) {
+  if (options.show_warnings) options.show_warnings(info().warnings);
+}
 
 Scorer::~Scorer() {
   // A forked child has none of the threads that destroying it would wait for.
-  if (state_ && state_->process != getpid()) std::ignore = state_.release();
+  if (state_->process != getpid()) std::ignore = state_.release();
 }
 
 void Scorer::score(const Source& source, const Sink& sink, const StopRequested& stop_requested) const {

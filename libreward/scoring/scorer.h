@@ -14,6 +14,8 @@ namespace libreward {
 struct ScorerOptions {
   std::string device = "auto";  // auto, cpu, cuda or cuda:N
   std::string cache_folder;     // Keeps step vectors on disk; empty for none.
+  // If set, is given ScorerInfo::warnings once the model has loaded.
+  std::function<void(const std::string&)> show_warnings = nullptr;
 };
 
 // What a scorer settled on.
@@ -39,7 +41,6 @@ class Scorer {
 
   // Loads the model, so that a wrong model or device fails here.
   Scorer(Config config, const ScorerOptions& options);
-  Scorer(Scorer&& other) noexcept;
   ~Scorer();
 
   // Reads ahead by a bounded amount, so memory is flat in the number of rollouts, except that

@@ -20,6 +20,7 @@ DEVICE = os.environ.get("LIBREWARD_TEST_DEVICE", "cuda")
 ON_GPU = DEVICE != "cpu"
 MODEL = str(support.model_folder())
 needs_gpu = pytest.mark.skipif(not ON_GPU, reason="a rehearsal on the CPU")
+pytestmark = pytest.mark.filterwarnings("ignore:libreward. the thresholds")
 
 
 def new_scorer(**settings):

@@ -108,3 +108,15 @@ def test_a_built_in_config_is_its_file_by_name_and_as_a_base(name, tmp_path, mon
 def test_an_unknown_base_is_named():
     with pytest.raises(libreward.ConfigError, match="base must be one of default, fast, paper"):
         libreward.Scorer({"base": "fastest"})
+
+
+@pytest.mark.parametrize("change", [None, "vocabulary", "limit"])
+def test_a_resumed_run_keeps_results_only_of_the_same_reward(config, tmp_path, change):
+    output = tmp_path / "out.jsonl"
+    command = [BUILD / "reward", "score", "-", "--config", config, "-o", output]
+    stopped = subprocess.run(command, input=json.dumps(ROLLOUT) + "\noops\n", text=True, capture_output=True)
+    assert stopped.returncode == 1
+    if change:
+        CHANGES[change](config.parent)
+    assert ("kept 1 results" in score("--config", config, "-o", output).stderr) == (change is None)
+    assert output.read_text() == score("--config", config).stdout

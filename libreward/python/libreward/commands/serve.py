@@ -73,7 +73,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     )
     option("--verifier-timeout", type=float, metavar="SECONDS", help="then the answer counts as wrong; 30")
     option("--weight", type=float, help="of the process reward beside the outcome; 0 only watches")
-    option("--config", metavar="FILE", help="YAML settings; those left out keep their default")
+    option("--config", metavar="FILE", help="A YAML file, or default, fast or paper")
     option("--device", default=Settings.device, help="auto (the default), cpu, cuda or cuda:N")
     option("--samples", metavar="DIR", help="saves some rollouts here, for replay")
     option("--sample-rate", type=float, default=Settings.sample_rate, help="share of problems; %(default)s")
