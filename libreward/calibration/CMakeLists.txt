@@ -1,4 +1,4 @@
 libreward_stage(calibration
   SOURCES batch.cpp calibrate.cpp fitting.cpp groups.cpp labelled_rollout.cpp masking.cpp pair_fit.cpp
           references.cpp
-  USES reward_records reward_scoring reward_stats reward_text Eigen3::Eigen)
+  USES reward_math reward_records reward_scoring reward_stats reward_text Eigen3::Eigen)

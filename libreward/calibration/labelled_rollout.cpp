@@ -4,8 +4,9 @@
 #include <charconv>
 #include <map>
 
+#include "math/final_answer.h"
+#include "math/judge.h"
 #include "records/score_records.h"
-#include "text/answers.h"
 #include "text/squeezed.h"
 
 namespace libreward {
@@ -26,10 +27,12 @@ void share_answers(std::vector<LabelledRollout>& rollouts) {
   for (LabelledRollout& labelled : rollouts) {
     auto& answers = by_problem[labelled.problem_key];
     if (!answers) answers = std::make_shared<std::set<std::string>>();
-    answers->insert(labelled.answer.value_or(""));
-    answers->emplace(final_answer(labelled.rollout.trace).value_or(""));
+    const std::string gold = labelled.answer.value_or("");
+    answers->insert(gold);
+    answers->emplace(final_answer_text(gold));
+    answers->emplace(final_answer_text(labelled.rollout.trace));
     for (const std::string& solution : labelled.rollout.solutions)
-      answers->emplace(final_answer(solution).value_or(""));
+      answers->emplace(final_answer_text(solution));
     labelled.answers_in_play = answers;
   }
 }
@@ -52,12 +55,8 @@ LabelledRollout labelled_rollout_of(const Record& record, const GoldTable* gold)
                            .correct = record.verdict("correct"),
                            .rm_score = number_in(record, "rm_score")};
   if (!labelled.correct && labelled.rollout.outcome) labelled.correct = labelled.rollout.outcome == 1;
-  if (!labelled.correct && labelled.answer) {
-    labelled.correct = ends_in_answer(labelled.rollout.trace, *labelled.answer);
-    // Where a wrong answer cannot be told, the only wrong rollouts would be the unfinished ones.
-    if (labelled.correct == false && !numeric_value(*labelled.answer) && !record.has("correct"))
-      labelled.correct.reset();
-  }
+  if (!labelled.correct && labelled.answer && !is_blank(*labelled.answer))
+    labelled.correct = judge(labelled.rollout.trace, *labelled.answer);
   labelled.rollout.outcome.reset();
   return labelled;
 }

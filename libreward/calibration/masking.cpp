@@ -1,55 +1,66 @@
 #include "calibration/masking.h"
 
 #include <cmath>
+#include <set>
 
-#include "reward/numerals.h"
-#include "text/answers.h"
+#include "math/boxes.h"
+#include "math/formulas.h"
+#include "math/judge.h"
 #include "text/squeezed.h"
 
 namespace libreward {
 namespace {
 
-// `take` removes a text's front up to the end of the next secret, and gives that secret.
-std::string hiding(std::string_view text, const auto& take) {
+// `secrets` are in order and do not overlap.
+std::string hiding(std::string_view text, const std::vector<Span>& secrets) {
   std::string hidden;
-  for (std::string_view rest = text; const std::optional<std::string_view> secret = take(rest); text = rest) {
-    hidden.append(text.begin(), secret->begin()) += '?';
+  std::size_t copied = 0;
+  for (const auto [start, end] : secrets) {
+    hidden.append(Span{copied, start}.of(text)) += '?';
+    copied = end;
   }
-  return hidden.append(text);
+  return hidden.append(text.substr(copied));
 }
 
-std::optional<std::string_view> take_through(std::string_view& rest, std::optional<std::string_view> part) {
-  if (part) rest.remove_prefix(static_cast<std::size_t>(part->data() - rest.data()) + part->size());
-  return part;
+std::vector<Span> box_contents(std::string_view text) {
+  std::vector<Span> contents;
+  for (const Box& box : find_boxes(text).closed) contents.push_back(box.content);
+  return contents;
 }
 
-std::string without_answer(std::string_view text, std::string_view answer) {
-  if (is_blank(answer)) return std::string(text);
-  const std::optional<double> value = numeric_value(answer);
-  std::string by_value = hiding(text, [&](std::string_view& rest) -> std::optional<std::string_view> {
-    while (const std::optional<Numeral> numeral = value ? take_numeral(rest) : std::nullopt) {
-      if (numeral->value == std::abs(*value)) return numeral->spelling;
-    }
-    return std::nullopt;
-  });
+std::vector<Span> numerals_among(std::string_view text, const std::set<double>& magnitudes) {
+  std::vector<Span> numerals;
+  for (const Claim& claim : read_formulas(text).claims) {
+    if (claim.kind == Claim::Kind::numeral && magnitudes.contains(std::abs(claim.value)))
+      numerals.push_back({claim.start, claim.end});
+  }
+  return numerals;
+}
+
+std::vector<Span> mentions_of(std::string_view text, std::string_view answer) {
+  std::vector<Span> mentions;
   // A plain number or a single letter would also match inside others.
-  if (answer.size() == 1 || answer.find_first_not_of("0123456789.") == std::string_view::npos)
-    return by_value;
-  return hiding(by_value, [&](std::string_view& rest) {
-    const std::size_t at = rest.find(answer);
-    return take_through(
-        rest, at == std::string_view::npos ? std::nullopt : std::optional(rest.substr(at, answer.size())));
-  });
+  if (is_blank(answer) || answer.size() == 1 || answer.find_first_not_of("0123456789.") == answer.npos)
+    return {};
+  for (std::size_t at = 0; (at = text.find(answer, at)) != text.npos; at += answer.size())
+    mentions.push_back({at, at + answer.size()});
+  return mentions;
 }
 
 }  // namespace
 
 Rollout masked(const LabelledRollout& labelled) {
-  Rollout rollout = labelled.rollout;
+  std::set<double> magnitudes;
+  for (const std::string& answer : *labelled.answers_in_play) {
+    if (const std::optional<double> value = answer_value(answer)) magnitudes.insert(std::abs(*value));
+  }
   const auto mask = [&](std::string& text) {
-    text = hiding(text, [](std::string_view& rest) { return take_through(rest, first_box(rest)); });
-    for (const std::string& answer : *labelled.answers_in_play) text = without_answer(text, answer);
+    text = hiding(text, box_contents(text));
+    text = hiding(text, numerals_among(text, magnitudes));
+    for (const std::string& answer : *labelled.answers_in_play)
+      text = hiding(text, mentions_of(text, answer));
   };
+  Rollout rollout = labelled.rollout;
   mask(rollout.trace);
   for (std::string& solution : rollout.solutions) mask(solution);
   return rollout;

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "text/answers.h"
+#include "math/final_answer.h"
 #include "text/segmenter.h"
 
 namespace libreward {
@@ -57,7 +57,7 @@ std::string_view reference_text(std::string_view trace) {
   const std::size_t end = trace.rfind(closing);
   if (end == std::string_view::npos) return trace;
   const std::string_view write_up = trace.substr(end + closing.size());
-  return count_steps(write_up) >= 2 * min_steps && final_answer(write_up) ? write_up : trace;
+  return count_steps(write_up) >= 2 * min_steps && find_final_answer(write_up) ? write_up : trace;
 }
 
 std::vector<std::string> choose_references(std::vector<std::string> candidates,

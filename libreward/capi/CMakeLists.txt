@@ -6,7 +6,7 @@ add_library(reward SHARED arguments.cpp guard.cpp owned_result.cpp preparer.cpp 
 add_library(libreward::reward ALIAS reward)
 target_include_directories(reward PUBLIC $<BUILD_INTERFACE:${public_headers}>)
 target_compile_definitions(reward PRIVATE LIBREWARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(reward PRIVATE reward_calibration reward_records reward_scoring)
+target_link_libraries(reward PRIVATE reward_calibration reward_math reward_records reward_scoring)
 # Hidden visibility alone would still export the instances of standard templates.
 target_link_options(reward PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(reward PROPERTIES

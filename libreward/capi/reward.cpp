@@ -10,6 +10,7 @@
 #include "capi/handles.h"
 #include "capi/owned_result.h"
 #include "encoder/model_files.h"
+#include "math/judge.h"
 #include "records/result_json.h"
 
 using namespace libreward;
@@ -137,6 +138,13 @@ reward_status reward_scorer_calibrate(const reward_scorer* scorer, reward_text r
     made = copy_for_caller(calibrate(*required(scorer, "scorer"), read_labelled(input.records, nullptr),
                                      read_calibration_options(calibration),
                                      {read_call_options(options).stop_requested, {}}));
+  });
+}
+
+reward_status reward_judge(reward_text response, reward_text answer, int* is_right) {
+  return guard([&] {
+    int& verdict = *required(is_right, "is_right") = 0;
+    verdict = judge(read_text(response, "response"), read_text(answer, "answer")) ? 1 : 0;
   });
 }
 

@@ -5,8 +5,8 @@
 #include <random>
 #include <set>
 
-#include "reward/numerals.h"
-#include "text/answers.h"
+#include "math/final_answer.h"
+#include "math/formulas.h"
 #include "text/segmenter.h"
 
 namespace libreward {
@@ -88,7 +88,7 @@ std::string looped(const EditSource& source) {
 
 // The true answer where it is known, which is the harder test.
 std::string answer_alone(const EditSource& source) {
-  const std::string own(final_answer(trace_of(source)).value_or(""));
+  const std::string own(final_answer_text(trace_of(source)));
   const std::string answer = source.labelled.answer.value_or(own);
   return answer.empty() ? trace_of(source) : "The final answer is $\\boxed{" + answer + "}$.";
 }
@@ -133,18 +133,21 @@ std::string first_half(const EditSource& source) {
 
 std::string corrupted(const EditSource& source) {
   std::set<double> given;
-  for (std::string_view rest = source.labelled.rollout.problem; const auto numeral = take_numeral(rest);)
-    given.insert(numeral->value);
-  std::string text;
-  std::string_view uncopied = trace_of(source);
-  for (std::string_view rest = uncopied; const auto numeral = take_numeral(rest);) {
-    if (given.contains(numeral->value) || numeral->value > 1e15) continue;
-    const auto whole = static_cast<std::uint64_t>(numeral->value);
-    text.append(uncopied.begin(), numeral->spelling.begin())
-        .append(std::to_string(whole + 1 + (whole + source.seed) % 7));
-    uncopied = rest;
+  for (const Claim& claim : read_formulas(source.labelled.rollout.problem).claims) {
+    if (claim.kind == Claim::Kind::numeral) given.insert(std::abs(claim.value));
   }
-  return text.append(uncopied);
+  std::string text;
+  std::size_t copied = 0;
+  const std::string_view trace = trace_of(source);
+  for (const Claim& claim : read_formulas(trace).claims) {
+    const double value = std::abs(claim.value);
+    if (claim.kind != Claim::Kind::numeral || given.contains(value) || value > 1e15) continue;
+    const auto whole = static_cast<std::uint64_t>(value);
+    text.append(Span{copied, claim.start}.of(trace))
+        .append(std::to_string(whole + 1 + (whole + source.seed) % 7));
+    copied = claim.end;
+  }
+  return text.append(trace.substr(copied));
 }
 
 constexpr std::string_view restating[] = {"Again, ", "So ", "That is, ", "Then "};

@@ -4,16 +4,16 @@
 #include <functional>
 
 #include "base/error.h"
+#include "math/judge.h"
 #include "records/chat.h"
-#include "text/answers.h"
 #include "text/squeezed.h"
 
 namespace libreward {
 namespace {
 
-bool same_answer(const std::string& first, const std::string& second) {
-  return Wording(first).text == Wording(second).text ||
-         (numeric_value(first) && numeric_value(first) == numeric_value(second));
+// Either may be a whole solution.
+bool same_gold_answer(const std::string& first, const std::string& second) {
+  return same_answer(first, second) || judge(first, second) || judge(second, first);
 }
 
 // For a prompt and a problem that share an id.
@@ -103,7 +103,7 @@ Gold GoldTable::merged(const std::vector<std::size_t>& same_problem, const Recor
     const bool is_other_figure = !figures.empty() && !figure.empty() && figures != figure;
     if (is_other_figure && !(gold.answer && other.answer)) fail("figures", line);
     if (figure.empty()) figure = figures;
-    if (gold.answer && other.answer && !same_answer(*gold.answer, *other.answer)) fail("answers", line);
+    if (gold.answer && other.answer && !same_gold_answer(*gold.answer, *other.answer)) fail("answers", line);
     if (!gold.answer) gold.answer = other.answer;
     for (const std::string& solution : other.solutions) {
       if (std::ranges::count(gold.solutions, solution) == 0) gold.solutions.push_back(solution);

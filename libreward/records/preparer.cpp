@@ -1,8 +1,9 @@
 #include "records/preparer.h"
 
+#include "math/judge.h"
 #include "records/chat.h"
 #include "records/record_fields.h"
-#include "text/answers.h"
+#include "text/squeezed.h"
 
 namespace libreward {
 namespace {
@@ -41,16 +42,13 @@ std::string trace_of(const Record& record) {
 }
 
 std::optional<bool> judged(const Rollout& rollout) {
-  const std::optional<std::string_view> part =
-      rollout.answer ? judgeable_part(*rollout.answer) : std::nullopt;
-  return part ? ends_in_answer(rollout.trace, *part) : std::nullopt;
+  if (!rollout.answer || is_blank(*rollout.answer)) return std::nullopt;
+  return judge(rollout.trace, *rollout.answer);
 }
 
 double judged_outcome(const Rollout& rollout, const Location& location) {
   if (const std::optional<bool> right = judged(rollout)) return *right ? 1 : 0;
-  location.fail((rollout.answer ? "the answer " + shortened(*rollout.answer) + " is not a number"
-                                : std::string("there is no answer")) +
-                ", so the built-in check cannot judge it: give a verifier. `reward check` finds such rows");
+  location.fail("there is no answer to judge by: give one, or a verifier. `reward check` finds such rows");
 }
 
 }  // namespace

@@ -1,21 +1,24 @@
 #include "reward/gold_text.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <optional>
 #include <ranges>
-#include <regex>
 
-#include "text/answers.h"
+#include "math/boxes.h"
+#include "math/judge.h"
 
 namespace libreward {
 namespace {
 
 constexpr std::size_t absent = std::string_view::npos;
-// These two also bound the recursion of std::regex.
 constexpr std::size_t max_tag_bytes = 400;
 constexpr std::size_t max_signature_bytes = 80;
 // Anything shorter that boxes the answer again is a remark.
 constexpr std::size_t min_solution_bytes = 150;
+
+// Each thread has its own patterns, because a shared one holds a lock that a fork could leave taken.
 
 struct Markup {
   std::size_t bytes = 0;
@@ -24,14 +27,15 @@ struct Markup {
 
 // Only HTML's own names count, and only with quoted attributes, as `a<b` and `c>d` may share a line.
 Markup tag_at(std::string_view rest) {
-  static const std::regex tag(
+  thread_local const RE2 tag(
       R"(</?(?:(br|p|div|li|tr|h[1-6])|a|b|i|u|s|em|strong|tt|code|pre|span|font|sup|sub|ul|ol|dl|dd|table|)"
-      R"(tbody|td|th|img|center|hr|math)(?:\s+[a-z-]+="[^"]*")*\s*/?>)");
+      R"(tbody|td|th|img|center|hr|math)(?:\s+[a-z-]+="[^"]*")*\s*/?>)",
+      RE2::Latin1);
   const std::string_view window = rest.substr(0, max_tag_bytes);
   const std::size_t close = window.find('>');
-  std::cmatch parts;
-  if (close == absent || !std::regex_match(window.begin(), window.begin() + close + 1, parts, tag)) return {};
-  return {close + 1, parts[1].matched ? "\n" : ""};
+  std::string block;
+  if (close == absent || !RE2::FullMatch(window.substr(0, close + 1), tag, &block)) return {};
+  return {close + 1, block.empty() ? "" : "\n"};
 }
 
 Markup markup_at(std::string_view rest) {
@@ -60,22 +64,16 @@ std::string without_markup(std::string_view text) {
 
 // A dash or tilde and a name, at the end of a line. Before the answer a dash opens a list item instead.
 std::string_view without_signature(std::string_view line, bool after_answer) {
-  static const std::regex signature(
-      R"((?:^\s*|([.\]!]\s*|\$\s+|[\s$](?=[~\xEF])|\s(?=-[A-Za-z]{3})))(~|～|-|–|—)+\s*[A-Za-z][\w .,&@'()~-]*$)");
+  thread_local const RE2 signature(
+      R"((?:^\s*|[.\]!]\s*|\$\s+)((?:~|～|-|–|—)+\s*[A-Za-z][\w .,&@'()~-]*)$|)"
+      R"([\s$]((?:~|～)(?:~|～|-|–|—)*\s*[A-Za-z][\w .,&@'()~-]*)$|\s(-[A-Za-z]{3}[\w .,&@'()~-]*)$)",
+      RE2::Latin1);
   const std::size_t skipped = line.size() - std::min(line.size(), max_signature_bytes);
-  const std::string_view tail = line.substr(skipped);
-  if (tail.find_first_of(after_answer ? "~\xEF-\xE2" : "~\xEF") == absent) return line;
-  std::cmatch parts;
-  const auto context =
-      skipped > 0 ? std::regex_constants::match_not_bol : std::regex_constants::match_default;
-  if (!std::regex_search(tail.data(), tail.data() + tail.size(), parts, signature, context)) return line;
-  return line.substr(0, skipped + parts.position(0) + parts.length(1));
-}
-
-bool same_answer(std::string_view one, std::string_view other) {
-  if (one == other) return true;
-  const std::optional<double> value = numeric_value(one);
-  return value && value == numeric_value(other);
+  if (line.find_first_of(after_answer ? "~\xEF-\xE2" : "~\xEF", skipped) == absent) return line;
+  re2::StringPiece parts[4];
+  if (!signature.Match(line, skipped, line.size(), RE2::UNANCHORED, parts, std::size(parts))) return line;
+  // Only one of the three groups takes part.
+  return line.substr(0, line.size() - parts[1].size() - parts[2].size() - parts[3].size());
 }
 
 struct Line {
@@ -88,7 +86,8 @@ std::vector<Line> unsigned_lines(std::string_view text) {
   bool after_answer = false;
   for (const auto range : std::views::split(text, '\n')) {
     const std::string_view line(range.begin(), range.end());
-    const std::optional<std::string_view> box = first_box(line);
+    const std::vector<Box> boxes = find_boxes(line).closed;
+    const auto box = boxes.empty() ? std::nullopt : std::optional(boxes[0].content.of(line));
     const std::string_view kept = without_signature(line, after_answer || box);
     if (kept.find_first_not_of(" \t") == absent) continue;
     lines.push_back({kept, box});

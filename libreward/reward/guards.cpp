@@ -2,22 +2,11 @@
 
 #include <cmath>
 
-#include "text/answers.h"
-#include "text/squeezed.h"
+#include "math/boxes.h"
+#include "math/final_answer.h"
+#include "math/judge.h"
 
 namespace libreward {
-namespace {
-
-// Empty if there is none. An empty box, as in an echoed instruction, states nothing.
-std::string_view first_boxed_answer(std::string_view text) {
-  while (const std::optional<std::string_view> box = first_box(text)) {
-    if (!is_blank(*box)) return *box;
-    text = {box->end(), text.end()};
-  }
-  return {};
-}
-
-}  // namespace
 
 double tokens_of(const Step& step) { return static_cast<double>(step.tokens.size()) - 2; }
 
@@ -38,14 +27,13 @@ double all_tokens(std::span<const Step> steps) {
 }
 
 std::optional<Conclusion> conclusion_of(std::string_view text, std::span<const Step> steps) {
-  const std::optional<std::string_view> answer = final_answer(text);
-  if (!answer || is_blank(*answer) || steps.empty()) return std::nullopt;
-  const auto offset = static_cast<std::size_t>(answer->data() - text.data());
-  const auto step =
-      std::ranges::lower_bound(steps, offset + answer->size(), {}, &Step::start) - steps.begin();
-  const std::string_view first = first_boxed_answer(text);
-  return Conclusion{.step = static_cast<std::size_t>(std::max<std::ptrdiff_t>(step - 1, 0)),
-                    .hedged = !first.empty() && first != *answer && ends_in_answer(text, first) != true};
+  const std::optional<FinalAnswer> answer = find_final_answer(text);
+  if (!answer || steps.empty()) return std::nullopt;
+  const auto step = std::ranges::lower_bound(steps, answer->span.end, {}, &Step::start) - steps.begin();
+  const std::vector<Box> boxes = find_boxes(text).closed;
+  return Conclusion{
+      .step = static_cast<std::size_t>(std::max<std::ptrdiff_t>(step - 1, 0)),
+      .hedged = !boxes.empty() && !same_answer(boxes[0].content.of(text), answer->span.of(text))};
 }
 
 }  // namespace libreward

@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "reward/numerals.h"
+#include "math/formulas.h"
 
 namespace libreward {
 namespace {
@@ -26,9 +26,9 @@ double rarity(double value) {
 }
 
 void append_derived(const Step& step, const ValueSet& given, std::vector<double>& values) {
-  std::string_view rest = step.text;
-  while (const auto numeral = take_numeral(rest)) {
-    if (!given.contains(numeral->value)) values.push_back(numeral->value);
+  for (const Claim& claim : read_formulas(step.text).claims) {
+    const double value = std::abs(claim.value);
+    if (claim.kind == Claim::Kind::numeral && !given.contains(value)) values.push_back(value);
   }
 }
 

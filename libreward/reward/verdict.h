@@ -2,15 +2,17 @@
 
 #include <optional>
 
+#include "math/judge.h"
 #include "reward/rollout.h"
-#include "text/answers.h"
+#include "text/squeezed.h"
 
 namespace libreward {
 
 // By its outcome, else by its answer. Nothing if it has neither.
 inline std::optional<bool> is_right(const Rollout& rollout) {
   if (rollout.outcome) return *rollout.outcome == 1;
-  return rollout.answer ? ends_in_answer(rollout.trace, *rollout.answer) : std::nullopt;
+  if (!rollout.answer || is_blank(*rollout.answer)) return std::nullopt;
+  return judge(rollout.trace, *rollout.answer);
 }
 
 }  // namespace libreward

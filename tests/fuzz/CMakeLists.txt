@@ -15,7 +15,7 @@ function(fuzz_target name)
   cmake_parse_arguments(FUZZ "" "" "STAGES;SOURCES" ${ARGN})
   add_executable(fuzz_${name} ${name}.cpp)
   target_compile_options(fuzz_${name} PRIVATE -O1)
-  target_link_libraries(fuzz_${name} PRIVATE reward_text nlohmann_json::nlohmann_json)
+  target_link_libraries(fuzz_${name} PRIVATE reward_math reward_text nlohmann_json::nlohmann_json)
   if(NOT LIBREWARD_FUZZ)
     target_link_libraries(fuzz_${name} PRIVATE random_edits ${FUZZ_STAGES})
     return()
@@ -25,13 +25,14 @@ function(fuzz_target name)
   target_include_directories(fuzz_${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/libreward/config
                              $<TARGET_PROPERTY:libtorch,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(fuzz_${name} PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
-                        ZLIB::ZLIB)
+                        ZLIB::ZLIB PkgConfig::re2)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
 fuzz_target(segmenter)
 fuzz_target(tokenizer)
-fuzz_target(answers STAGES reward_records reward_reward SOURCES records/chat.cpp reward/gold_text.cpp reward/numerals.cpp)
+fuzz_target(formulas)
+fuzz_target(answers STAGES reward_records reward_reward SOURCES records/chat.cpp reward/gold_text.cpp )
 fuzz_target(safetensors STAGES reward_engines SOURCES encoder/safetensors.cpp)
 fuzz_target(records STAGES reward_records reward_config
   SOURCES records/chat.cpp records/messages.cpp records/phrase_index.cpp

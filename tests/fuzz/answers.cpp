@@ -1,34 +1,28 @@
-#include "text/answers.h"
-
 #include <cmath>
 #include <string>
 
+#include "math/final_answer.h"
+#include "math/judge.h"
 #include "records/chat.h"
 #include "reward/gold_text.h"
-#include "reward/numerals.h"
 #include "target.h"
+#include "work.h"
 
 namespace libreward {
 namespace {
 
 void check_answers(std::string_view trace, std::string_view answer) {
-  for (const auto& found : {first_box(trace), final_answer(trace), judgeable_part(trace)}) {
-    require(!found || lies_within(*found, trace), "an answer is a view into its text");
-  }
-  const std::optional<double> value = numeric_value(answer);
+  require_linear_work(trace.size() + answer.size(), [&] { judge(trace, answer); });
+  const std::optional<double> value = answer_value(answer);
   require(!value || std::isfinite(*value), "a value is finite");
-  const std::optional<bool> verdict = ends_in_answer(trace, answer);
-  require(verdict || !value, "a numeric answer can always be judged");
-  const std::optional<std::string_view> stated = final_answer(trace);
-  require(stated || verdict == false, "a trace without an answer is wrong");
-  require(!stated || !numeric_value(*stated) || ends_in_answer(trace, *stated) == true,
-          "a trace ends in the number that it states");
-}
-
-void check_numerals(std::string_view text) {
-  for (std::string_view rest = text; const auto numeral = take_numeral(rest);) {
-    require(!numeral->spelling.empty() && lies_within(numeral->spelling, text), "a numeral is in its text");
-    require(std::isfinite(numeral->value) && numeral->value >= 0, "a numeral is finite and unsigned");
+  require(same_answer(trace, answer) == same_answer(answer, trace), "sameness has no order");
+  require(!judge(std::string(trace) + "<think>", answer), "open thinking is never paid");
+  const std::optional<FinalAnswer> found = find_final_answer(trace);
+  if (!found) return;
+  require(found->candidates > 0 && !found->parts.empty(), "an answer has a candidate");
+  for (const std::vector<Span>& spans : {found->parts, found->earlier, {found->span}}) {
+    for (const auto [start, end] : spans)
+      require(start < end && end <= trace.size(), "an answer is in its text");
   }
 }
 
@@ -55,7 +49,6 @@ void check_properties(std::string_view input) {
   const std::string_view first_line = input.substr(0, input.find('\n'));
   const std::string_view rest = input.substr(first_line.size());
   check_answers(rest, first_line);
-  check_numerals(input);
   check_solutions(input);
   check_chat(rest, first_line);
 }

@@ -29,9 +29,21 @@ SEEDS = {
     ],
     "answers": [
         "\\frac{3}{4}\nSo \\boxed{\\dfrac34} or \\fbox{0.75}.\nFinal Answer: $x = 3/4$",
+        "(1,2] \\cup \\{3\\}\n<think>\\boxed 7</think> \\boxed{1 < x \\le 2} or \\boxed{x = 3}.",
+        "B\n答案是 (B) 3:4",
+        "x = 1 \\pm i, y = 2\n**Answer:** It is 2\\begin{pmatrix} 1 \\\\ 2 \\end{pmatrix} km/h, since 75 m",
         "1,000\n<answer>-1{,}000 \\text{ apples}</answer> #### 1,\\!000 The answer is 60^\\circ, 1e308 %",
         f'7\n<p>{_SOLUTION}\\boxed{{7}} ~me\n[asy][/asy]&lt;<a b="c">\r\n{_SOLUTION}\\boxed{{007}}\n-me',
         "user: Add 1 and 2.\n<|im_start|>user: Add 1  and 2.<|im_end|><|im_start|>assistant\n3</s>[/INST]",
+    ],
+    "formulas": [
+        "1. Step 2: 6 girls + 12 boys = 18 kids, $12 x 3 = $36, <<4*6=24>>24. "
+        "20% of 1,000 = 2e2 cm²。\uff13 ½",
+        "\\[ (x-3)(x+2) &= x^2-x-6 \\\\\n &\\le \\frac{|y_1|}{2} \\pm \\sqrt[3]{8} \\]"
+        "\n= 0.1\\overline{6} + 101_2",
+        "$7^{2048} \\equiv 99! \\pmod{4}$, $\\binom{52}{5} \\approx 2.6$ million, gcd(4, 6) ≠ \\log_2 8",
+        "$\\begin{vmatrix} 1 & i \\\\ \\pi & 4 \\end{vmatrix} = \\sin^2 30^\\circ$",
+        "$\\lfloor 9^{9^9} / 3^{999} \\rfloor$",
     ],
     "safetensors": [json.dumps(_TENSORS) + "\n" + "\0" * 32, '{"a": {"dtype": "F32", "shape": [1e20]}}'],
     "records": [

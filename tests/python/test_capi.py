@@ -31,7 +31,7 @@ EXPORTS = """
     reward_config_destroy reward_scorer_create reward_scorer_destroy reward_scorer_device
     reward_scorer_precision reward_scorer_score reward_scorer_score_batch reward_scorer_score_json
     reward_scorer_calibrate reward_scorer_config_hash reward_scorer_warnings
-    reward_result_destroy reward_json_destroy reward_config_yaml reward_config_with_weight
+    reward_judge reward_result_destroy reward_json_destroy reward_config_yaml reward_config_with_weight
     reward_preparer_create reward_preparer_destroy reward_preparer_prepare_json
     reward_preparer_read_json reward_preparer_score_json reward_preparer_check_json
     reward_records_read_json reward_config_find_model

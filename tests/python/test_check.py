@@ -35,9 +35,9 @@ def test_the_summary_comes_first_and_then_the_rows_that_would_fail():
         [
             "1 of 3 rows are ready",
             "1 with no problem",
-            "1 with no judgeable answer",
+            "1 with no answer",
             "1 with no reference solution, which is fine: in a group, the right rollouts serve instead",
-            "in:2: no judgeable answer",
+            "in:2: no answer",
             "in:3: no problem",
         ],
     )
@@ -48,7 +48,7 @@ def test_a_long_list_goes_only_to_a_file():
     _, lines = check([{"problem": PROBLEM}] * 100)
     assert (len(lines), lines[-1]) == (14, "... and 90 more; -o FILE lists them all")
     check([{"problem": PROBLEM}] * 100, "-o", "rows.txt")
-    assert Path("rows.txt").read_text().endswith("in:100: no judgeable answer\n")
+    assert Path("rows.txt").read_text().endswith("in:100: no answer\n")
 
 
 def test_answers_alone_are_ready_also_as_a_gold_file():

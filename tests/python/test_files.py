@@ -143,9 +143,9 @@ def test_parquet_as_verl_stores_it(scorer):
     [
         ("aimo_validation_aime.jsonl", "2 of 2"),
         ("deepscaler_train_aime.json", "3 of 3"),
-        ("math500_test.jsonl", "2 of 3"),
+        ("math500_test.jsonl", "3 of 3"),
         ("nemo_skills_aime25_test.txt", "3 of 3"),
-        ("qwen25math_math_cot_100.jsonl", "2 of 3"),
+        ("qwen25math_math_cot_100.jsonl", "3 of 3"),
     ],
 )
 def test_public_problem_files(name, ready):

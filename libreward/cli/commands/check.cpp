@@ -6,7 +6,6 @@
 #include "cli/gold_limits.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
-#include "text/answers.h"
 #include "text/squeezed.h"
 
 namespace libreward {
@@ -32,7 +31,7 @@ std::string name_of(Fault fault) {
                                "solutions under another name",
                                "a bare answer for a solution",
                                "gold that is over the limits",
-                               "no judgeable answer"};
+                               "no answer"};
   return names[static_cast<int>(fault)];
 }
 
@@ -57,9 +56,8 @@ class Checker {
     if (std::optional<std::string> excess = limits_.excess(gold)) row.faults[Fault::over_limits] = *excess;
     // What a row lacks because it joins no gold is no second fault.
     const bool needs_answer = !options_.own_verifier && !row.faults.contains(Fault::not_in_gold);
-    if (needs_answer && !(gold.answer && judgeable_part(*gold.answer))) {
-      note(row, Fault::no_answer, record, gold.answer ? nullptr : "answer",
-           shortened(gold.answer.value_or("")));
+    if (needs_answer && is_blank(gold.answer.value_or(""))) {
+      note(row, Fault::no_answer, record, gold.answer ? nullptr : "answer");
     }
     ++rows_;
     with_work_ += gold.shows_work() ? 1 : 0;

@@ -9,7 +9,7 @@
 #include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
-#include "text/answers.h"
+#include "math/final_answer.h"
 #include "text/squeezed.h"
 
 namespace libreward {
@@ -36,7 +36,7 @@ class Problems {
     }
     if (!by_key_.contains(labelled.problem_key))
       add(record, {labelled.rollout.problem, labelled.rollout.solutions, labelled.answer});
-    const bool right = labelled.correct.value_or(teacher && final_answer(labelled.rollout.trace));
+    const bool right = labelled.correct.value_or(teacher && find_final_answer(labelled.rollout.trace));
     for (const std::size_t index : by_key_[labelled.problem_key]) {
       all[index].any_judged |= labelled.correct.has_value();
       if (right) all[index].candidates.emplace_back(reference_text(labelled.rollout.trace));

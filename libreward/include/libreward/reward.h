@@ -247,6 +247,13 @@ REWARD_API reward_status reward_scorer_calibrate(const reward_scorer* scorer, re
 /* Frees JSON or YAML that the library gave. Accepts null. */
 REWARD_API void reward_json_destroy(char* results);
 
+/* ---- Judging ---- */
+
+/* Sets `*is_right` to 1 if the final answer of `response` means the same as the gold `answer`, and else to 0.
+ * The gold may be a whole solution. Needs no model, takes any bytes, and may be called from any thread. Fails
+ * with REWARD_ERROR_ARGUMENT for a null pointer, or with _OUT_OF_MEMORY. */
+REWARD_API reward_status reward_judge(reward_text response, reward_text answer, int* is_right);
+
 /* ---- From what a trainer has to a rollout ---- */
 
 /* Holds a gold file and needs no model. Constant once made, so threads may share one. */

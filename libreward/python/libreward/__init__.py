@@ -1,5 +1,6 @@
 """A process reward for reasoning traces."""
 
+from libreward.binding.judge import judge
 from libreward.binding.results import Alignment, Result, StepReward
 from libreward.binding.scorer import Scorer
 from libreward.errors import (
@@ -30,4 +31,5 @@ __all__ = [
     "ServerError",
     "StepReward",
     "VerifierError",
+    "judge",
 ]

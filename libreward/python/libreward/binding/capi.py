@@ -98,6 +98,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
         POINTER(CallOptions),
         POINTER(c_void_p),
     ),
+    "reward_judge": (c_int, Text, Text, POINTER(c_int)),
     "reward_json_destroy": (None, c_void_p),
     "reward_preparer_create": (c_int, POINTER(PreparerOptions), POINTER(c_void_p)),
     "reward_preparer_destroy": (None, c_void_p),
