@@ -13,7 +13,7 @@ dependencies:
   - eigen =3.4
   - gudhi
   - libboost-devel
-  - libhwy
+  - libhwy =1.4  # The builds of 1.2 and 1.3 need GCC 13's runtime.
   - libsqlite <3.50.3  # Later builds bring 30 MB of ICU.
   - libutf8proc
   - nlohmann_json

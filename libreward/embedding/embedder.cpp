@@ -67,8 +67,7 @@ Embedder::Embedder(const ModelFiles& model, const EncoderOptions& encoder, const
 
 Embedder::~Embedder() {
   std::unique_lock lock(mutex_);
-  // Without a timeout, GCC 12's wait needs a newer C++ runtime than all else here, and than RHEL 9 has.
-  while (std::ranges::any_of(lanes_, &Lane::busy)) lane_idle_.wait_for(lock, std::chrono::seconds(1));
+  lane_idle_.wait(lock, [&] { return std::ranges::none_of(lanes_, &Lane::busy); });
 }
 
 void Embedder::submit(const std::shared_ptr<EmbeddingRequest>& request) {

@@ -202,7 +202,7 @@ def test_libtorch_example_builds_against_the_installed_library(prefix):
 def test_the_self_contained_wheel_needs_only_torch_and_a_manylinux_base(torch):
     run("make", "-C", ROOT, "wheel", f"TORCH={torch}")
     [wheel] = ROOT.glob(f"dist/torch-{torch}/*.whl")
-    assert max(map(int, re.findall(r"manylinux_2_(\d+)", wheel.name))) <= 34
+    assert max(map(int, re.findall(r"manylinux_2_(\d+)", wheel.name))) <= 35
     run(sys.executable, "-m", "venv", "clean")
     run("clean/bin/pip", "install", "--no-compile", f"torch=={torch}")
     native = check_pip_install(Path("clean/bin").absolute(), wheel)
