@@ -120,4 +120,5 @@ def test_libtorch_example_learns_the_solution():
     printed = subprocess.check_output([BUILD / "example_policy_gradient"], text=True)
     rewards = [float(reward) for reward in re.findall(r"reward (\S+)", printed)]
     assert rewards[-1] > 2 * rewards[0]
-    assert re.search(r"primes.*\n.*exponent.*\n.*12\.\n$", printed)
+    assert printed.endswith("The answer is 12.\n")
+    assert ("2^3 * 3^2" in printed, "4 * 3 = 12" in printed, "= 14" in printed) == (True, True, False)

@@ -24,7 +24,7 @@ TRACES = [f"The bags hold {i} apples.\u2028The answer is {i % 12}." for i in ran
 
 @pytest.fixture(scope="module")
 def ray(tmp_path_factory):
-    with local_cluster(tmp_path_factory.mktemp("home"), cpus=4) as module:
+    with local_cluster(tmp_path_factory.mktemp("home"), cpus=4, gpus=1) as module:
         yield module
 
 

@@ -10,7 +10,6 @@ import pytest
 import torch
 import trl
 from datasets import Dataset
-from libreward.binding.preparer import Preparer
 from libreward.trl import ProcessReward, StepGRPOTrainer
 from support import read_jsonl
 from support.serving import APPLES, EXAMPLES, QUESTION, chat_model, tiny_config, tiny_scorer
@@ -41,7 +40,7 @@ def reward(**settings):
 
 def library_results(tokenizer, group):
     traces = [tokenizer.decode(ids, skip_special_tokens=True) for ids, _ in group]
-    rollouts = Preparer().prepare([QUESTION | {"trace": trace, "group": 0} for trace in traces], judge=True)
+    rollouts = [QUESTION | {"trace": t, "group": 0, "outcome": libreward.judge(t, "10")} for t in traces]
     return tiny_scorer().score(rollouts, steps=True)
 
 

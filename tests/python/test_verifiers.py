@@ -87,10 +87,12 @@ def test_a_verifier_gets_its_own_keywords_and_the_columns_that_it_names():
     columns = {"tolerance": [0, 1], "unused": ["a", "b"]}
     assert trl(verify, ["9", "9"], columns, strict=True, weight=0) == [0, 1]
     assert trl(verify, ["9", "9"], columns, verifier_kwargs={"strict": True}, weight=0) == [0, 1]
-    with pytest.raises(libreward.ConfigError, match="wieght"):
-        trl(verify, ["9"], wieght=0)
-    with pytest.raises(libreward.ConfigError, match="`wieght` is no setting"):
-        RewardFunction(wieght=0)
+    with pytest.raises(libreward.ConfigError, match="lenient"):
+        trl(verify, ["9"], lenient=True)
+    with pytest.raises(libreward.ConfigError, match="no verifier to take it"):
+        RewardFunction(lenient=True)
+    with pytest.raises(libreward.ConfigError, match="write `weight`"):
+        RewardFunction(verifier=lambda trace, answer, **_: True, wieght=0)
 
 
 @pytest.mark.parametrize("function", [compute_score, compute_outcome])

@@ -12,7 +12,7 @@ from huggingface_hub.constants import HF_HUB_CACHE
 
 
 @contextlib.contextmanager
-def local_cluster(home: Path, cpus: int, **environment: str) -> Iterator[Any]:
+def local_cluster(home: Path, cpus: int, gpus: int = 0, **environment: str) -> Iterator[Any]:
     """Gives the `ray` module. Workers and child processes inherit `environment`, and find what we import."""
     # Even with usage statistics off, Ray asks cloud metadata servers where it runs, unless this says.
     (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
@@ -26,6 +26,7 @@ def local_cluster(home: Path, cpus: int, **environment: str) -> Iterator[Any]:
         context = ray.init(
             "local",
             num_cpus=cpus,
+            num_gpus=gpus,  # Ray only counts them.
             include_dashboard=False,
             object_store_memory=200 << 20,
             _node_ip_address="127.0.0.1",

@@ -22,7 +22,11 @@ def write_tiny_policy(folder: Path) -> str:
     words = Tokenizer(models.WordLevel(vocabulary, unk_token="<unk>"))
     words.pre_tokenizer, words.decoder = pre_tokenizers.WhitespaceSplit(), decoders.Fuse()
     tokenizer = PreTrainedTokenizerFast(
-        tokenizer_object=words, eos_token="</s>", pad_token="</s>", unk_token="<unk>"
+        tokenizer_object=words,
+        eos_token="</s>",
+        pad_token="</s>",
+        unk_token="<unk>",
+        model_input_names=["input_ids", "attention_mask"],
     )
     tokenizer.chat_template = "{% for message in messages %}{{ message.content }} {% endfor %}"
     tokenizer.save_pretrained(folder)

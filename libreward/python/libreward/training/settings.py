@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import difflib
 import os
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -39,6 +40,12 @@ class Settings:
         names = [field.name for field in dataclasses.fields(cls)]
         ours = {name: value for name, value in keywords.items() if name in names}
         others = {name: value for name, value in keywords.items() if name not in names}
+        for name in others:  # A verifier that takes any keyword would hide a misspelt setting.
+            if close := difflib.get_close_matches(name, names, n=1, cutoff=0.8):
+                raise ConfigError(
+                    f"`{name}` is no setting of libreward: write `{close[0]}`, or if it is for the verifier, "
+                    "put it in `verifier_kwargs`"
+                )
         ours["verifier_kwargs"] = {**ours.get("verifier_kwargs", {}), **others}
         return cls(**ours)
 

@@ -11,7 +11,7 @@ from tensordict import TensorDict
 from verl.trainer.ppo.v1 import PPOTrainer
 
 from libreward.adapters import dense
-from libreward.adapters.verl.reward import fields_for, gold_in_row, reward_for
+from libreward.adapters.verl.reward import gold_in_row, reward_for
 from libreward.training import Scored
 from libreward.training.reward import ABSTAIN
 from libreward.training.scored import mean_metrics
@@ -67,7 +67,7 @@ class _Groups(PPOTrainer):
                     "outcome": ABSTAIN if verdict.get("libreward/abstained") else verdict["acc"],
                 }
             )
-        return reward.score(records, steps=True, fields=fields_for(reward, records))
+        return reward.score(records, steps=True)
 
 
 def _scored_keys(batch: Any) -> list[str]:

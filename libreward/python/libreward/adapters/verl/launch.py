@@ -16,7 +16,7 @@ from verl.trainer.ppo.v1 import trainer_base
 from verl.utils.fs import copy_to_local
 
 from libreward.adapters.verl.groups import wants_step_advantages, with_groups
-from libreward.adapters.verl.reward import compute_outcome, fields_for, gold_in_row, reward_for
+from libreward.adapters.verl.reward import compute_outcome, gold_in_row, reward_for
 from libreward.binding.scorer import Scorer
 from libreward.errors import ConfigError, RewardError
 from libreward.training.reward import rows_to_check
@@ -58,7 +58,7 @@ def check(config: Any) -> None:
     for row in _training_rows(config):
         record = gold_in_row((row.get("reward_model") or {}).get("ground_truth"), row.get("extra_info"))
         records.append(record | {"prompt": row.get(config.data.prompt_key) if uses_groups(config) else None})
-    reward.check(records, fields=fields_for(reward, records))
+    reward.check(records)
 
 
 def _training_rows(config: Any) -> list[dict[str, Any]]:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from libreward.training import Record, Reward, Scored, Settings
+from libreward.training import Reward, Scored, Settings
 from libreward.training.reward import ABSTAIN, outcome_field, shared_reward
-from libreward.training.scored import Fields
 from libreward.training.verifier import Call
 
 # What verl adds when the run has a reward model.
@@ -40,7 +39,7 @@ def compute_outcome(
     """The outcome alone, with no model loaded. `python -m libreward.verl` adds the rest, group by group."""
     reward, record = _verified(data_source, solution_str, ground_truth, extra_info, settings)
     if (outcome := record.get("outcome")) is None:
-        [rollout] = reward.prepare([record], judge=True, fields=fields_for(reward, [record]))
+        [rollout] = reward.prepare([record], judge=True)
         outcome = rollout["outcome"]
     accuracy = 0.0 if outcome == ABSTAIN else float(outcome)
     return {"score": accuracy, "acc": accuracy, "libreward/abstained": float(outcome == ABSTAIN)}
@@ -56,12 +55,11 @@ def score_response(
     steps: bool = False,
 ) -> Scored:
     reward, record = _verified(data_source, response, ground_truth, extra_info, settings)
-    fields = fields_for(reward, [record])
-    has_problem = prompt or "problem" in fields or "problem" in (extra_info or {})
+    has_problem = prompt or {"problem", "question"} & {*reward.settings.fields, *(extra_info or {})}
     if not (has_problem or reward.settings.gold or reward.settings.url):
         advice = "verl passes no prompt, so echoing the problem may be rewarded: set fields.problem or gold"
         warnings.warn(advice, stacklevel=1)
-    [scored] = reward.score([record | {"prompt": prompt}], steps=steps, fields=fields)
+    [scored] = reward.score([record | {"prompt": prompt}], steps=steps)
     return scored
 
 
@@ -77,13 +75,6 @@ def reward_for(settings: Mapping[str, Any]) -> Reward:
 def gold_in_row(ground_truth: Any, extra_info: Mapping[str, Any] | None) -> dict[str, Any]:
     # Under both names, so that one `fields` serves both the rows and the dataset file as gold.
     return {"dataset_row": {**(extra_info or {}), "extra_info": extra_info}, "answer": ground_truth}
-
-
-def fields_for(reward: Reward, records: Iterable[Record]) -> Fields:
-    """verl's own scripts keep the problem in `question`."""
-    names = {name for record in records for name in record["dataset_row"]}
-    usual = {"problem": "question"} if "question" in names and "problem" not in names else {}
-    return {**usual, **reward.settings.fields}
 
 
 def _verified(
