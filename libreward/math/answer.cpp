@@ -34,7 +34,7 @@ std::string normalised(const Tokens& tokens, std::string_view text) {
     if (token.is(Kind::pause) || written == "." || written == "\"" || only_wraps(at) ||
         (at >= 2 && only_wraps(at - 2)))
       continue;
-    if (token.is_literal() && at > 0 && list[at - 1].is_literal()) plain += ' ';
+    if (token.is_literal() && !plain.empty() && is_digit(plain.back())) plain += ' ';
     for (const char c : written) {
       if (!is_space(c)) plain += is_wording ? lowered(c) : c;
     }
@@ -48,6 +48,10 @@ bool is_choice(std::string_view letters) {
 
 // "B", "(B)", "A, C" and "AC". Empty for anything else.
 std::string choices_of(Run tokens, std::string_view text) {
+  // (A, B) is a pair.
+  if (std::ranges::count(text, '(') == 1 && text.find(',') > text.find('(') &&
+      text.find(',') < text.find(')'))
+    return {};
   std::string letters;
   for (const Token& token : tokens) {
     const std::string_view written = token.in(text);
@@ -82,6 +86,12 @@ std::size_t label_tokens(Run tokens, std::string_view text) {
                  std::ranges::none_of(tokens.subspan(letter + 2), is_other_label)
              ? letter + 2
              : 0;
+}
+
+std::optional<Form::Shape> shape_in_words(std::string_view plain) {
+  if (plain == "allrealnumbers" || plain == "allreals") return Form::Shape::reals;
+  if (plain == "nosolution" || plain == "nosolutions" || plain == "emptyset") return Form::Shape::set;
+  return std::nullopt;
 }
 
 void add_reading(Answer& answer, Tokens tokens, std::string_view text, Reading reading) {
@@ -130,6 +140,8 @@ Answer read_answer(std::string_view text) {
   const Tokens tokens = Lexer::read_answer(text, Separators::spaces);
   answer.text = normalised(tokens, text);
   answer.choices = choices_of(tokens.list, text);
+  if (const std::optional<Form::Shape> shape = shape_in_words(answer.text))
+    answer.readings.push_back({.form = {.shape = *shape}});
   // In (2,100) the comma parts two coordinates.
   const bool has_comma = std::ranges::any_of(tokens.literals, &Literal::has_comma);
   const bool is_pair = has_comma && std::ranges::count(tokens.list, Kind::comma, &Token::kind) == 0 &&
@@ -145,6 +157,9 @@ Answer read_answer(std::string_view text) {
 
 bool answers_agree(const Answer& given, const Answer& gold) {
   if (given.text == gold.text) return !gold.text.empty();
+  const std::string_view direction = ending_in(given.text, Role::directs),
+                         gold_direction = ending_in(gold.text, Role::directs);
+  if (!direction.empty() && !gold_direction.empty() && direction != gold_direction) return false;
   if (!given.choices.empty() && !gold.choices.empty()) return given.choices == gold.choices;
   return std::ranges::any_of(given.readings, [&](const Reading& one) {
     return std::ranges::any_of(gold.readings,

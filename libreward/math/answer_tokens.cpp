@@ -29,28 +29,34 @@ bool may_be_unit(const Token& word, std::string_view text, bool is_first) {
   return is_plain && !qualifies(written) && value_of_number_word(written) < 0;
 }
 
+bool awaits_exponent(Run before) {
+  while (!before.empty() &&
+         (before.back().is(Sense::minus) || (before.back().is(Kind::open) && before.back().is(Sense::group))))
+    before = before.first(before.size() - 1);
+  return !before.empty() && before.back().is(Kind::caret);
+}
+
 // The tokens of the unit at the front of `rest`: "square units", "km/h", "m s^{-1}", "^{th}" or "(apples)".
 std::size_t unit_tokens(Run rest, std::string_view text) {
   std::size_t size = 0, words = 0, depth = 0;
   for (std::size_t at = 0; at < rest.size() && words <= max_unit_words; ++at) {
     const Token& token = rest[at];
+    const Run before = rest.first(at);
     const bool is_exponent =
-        words > 0 && at > 0 &&
-        (rest[at - 1].is(Kind::caret) || (at > 1 && rest[at - 2].is(Kind::caret) && depth > 0) ||
-         (at > 2 && rest[at - 3].is(Kind::caret) && rest[at - 1].is(Sense::minus)));
+        words > 0 && (token.is(Kind::number) || token.is(Sense::minus)) && awaits_exponent(before);
+    const bool is_micro = token.in(text) == "\\mu" && at + 1 < rest.size() && rest[at + 1].in_text;
     const bool is_word =
-        token.is(Kind::word) || (token.in_text && token.is(Kind::variable)) ||
-        (words > 0 && token.is(Kind::variable) && (rest[at - 1].is(Kind::divide) || token.in(text) == "a"));
+        token.is(Kind::word) || is_micro ||
+        (token.is(Kind::variable) && at > 0 &&
+         (token.in_text || (words > 0 && (before.back().is(Kind::divide) || token.in(text) == "a"))));
     if (is_word) {
       if (is_conjunction(token, text) || !may_be_unit(token, text, words++ == 0)) break;
     } else if (token.is(Kind::open) && (token.is(Sense::group) || token.is(Sense::round))) {
       ++depth;
     } else if (token.is(Kind::close) && depth > 0) {
       --depth;
-    } else if (!token.is(Kind::caret) && !token.is(Kind::divide) && !token.is(Kind::times) &&
-               !token.is(Sense::degree) &&
-               !(is_exponent && (token.is(Kind::number) || token.is(Sense::minus))) &&
-               token.in(text) != ".") {
+    } else if (!token.is(Kind::caret) && !token.is(Sense::divide) && !token.is(Kind::times) &&
+               !token.is(Sense::degree) && !is_exponent && token.in(text) != ".") {
       break;
     }
     if (depth == 0 && words > 0 && !token.is_operator()) size = at + 1;
@@ -143,15 +149,18 @@ bool undress(Tokens& tokens, std::string_view text, Reading& reading) {
 }
 
 bool take_bare_unit(Tokens& tokens, std::string_view text, Reading& reading) {
+  constexpr std::string_view other_units[] = {"N",  "J",  "K",       "V",  "W",  "Hz", "Pa", "kJ",
+                                              "kW", "eV", "\\Omega", "st", "nd", "rd", "th"};
   std::vector<Token>& list = tokens.list;
   const auto last_relation = std::ranges::find(list.rbegin(), list.rend(), Kind::relation, &Token::kind);
   const auto unit = std::ranges::find(last_relation.base(), list.end(), Kind::variable, &Token::kind);
   if (unit == list.end() || unit == list.begin() || !(unit - 1)->ends_operand()) return false;
   std::string_view rest = text.substr(unit->start);
-  const std::string_view letters = rest.substr(0, count_leading(rest, is_letter));
+  const std::string_view letters =
+      rest.starts_with("\\Omega") ? unit->in(text) : rest.substr(0, count_leading(rest, is_letter));
   const Meaning* meaning = meaning_of_word(caseless_name_of(letters));
   const bool is_unit =
-      (meaning && meaning->sense == Sense::unit) || (letters.size() == 1 && is_among(letters[0], "NJKVW"));
+      (meaning && meaning->sense == Sense::unit) || std::ranges::count(other_units, letters) > 0;
   const bool is_temperature = (unit - 1)->is(Sense::degree) && (letters == "C" || letters == "F");
   if (!is_temperature && (!is_unit || (letters.size() == 1 && !unit->spaced))) return false;
   rest.remove_prefix(letters.size());

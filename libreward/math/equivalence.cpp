@@ -213,7 +213,8 @@ bool equivalent(const Form& given, const Form& gold) {
   }
   if (given.shape == gold.shape) return false;
   if (const Form* value = given.is(Shape::chain) ? value_of(given, true) : nullptr)
-    return equivalent(*value, gold);
+    return equivalent(*value, gold) ||
+           (value != &given.members.back() && equivalent(given.members.back(), gold));
   if (const Form* value = is_assignment(gold) ? value_of(gold, false) : nullptr)
     return equivalent(given, *value);
   if (given.is(Shape::set) && is_point(gold)) return given.open == Sense::none && same_in_order(given, gold);

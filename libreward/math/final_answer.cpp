@@ -64,14 +64,23 @@ std::optional<Commitment> alternative_after(std::string_view text, const Box& bo
   if (!take(rest, "maybe ") && !take(rest, "perhaps ")) take(rest, "possibly ");
   const std::string_view statement = statement_after(Marker::Form::phrase, rest);
   const std::optional<std::string_view> formula = stated_formula(statement, false);
-  if (!formula || !has_digit(*formula) || is_letter(statement[0])) return std::nullopt;
+  // A decimal is mostly the same answer, rounded.
+  if (!formula || !has_digit(*formula) || formula->find('.') != formula->npos || is_letter(statement[0]))
+    return std::nullopt;
   return Commitment{span_of(*formula, text), span_of(*formula, text)};
 }
 
-bool is_denied(std::string_view text, const Box& box) {
-  const std::string_view before = text.substr(0, box.whole.start);
-  const std::string_view lead = before.substr(0, before.find_last_not_of(" $\\(*") + 1);
-  return lead.ends_with(" not") || lead.ends_with("n't");
+std::string_view without_delimiters_at_end(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(" $\\()*,") + 1);
+}
+
+// The 93 of "93 or \boxed{75}".
+std::optional<Commitment> alternative_before(std::string_view text, std::string_view lead) {
+  if (!lead.ends_with(" or")) return std::nullopt;
+  lead = without_delimiters_at_end(lead.substr(0, lead.size() - 3));
+  const std::string_view number = lead.substr(lead.find_last_of(" \n$(") + 1);
+  if (number.empty() || !std::ranges::all_of(number, is_digit)) return std::nullopt;
+  return Commitment{span_of(number, text), span_of(number, text)};
 }
 
 std::vector<Commitment> find_commitments(std::string_view text, const std::vector<Box>& boxes) {
@@ -89,7 +98,13 @@ std::vector<Commitment> find_commitments(std::string_view text, const std::vecto
     }
     if (index == boxes.size()) break;
     const Box& box = boxes[index];
-    if (!is_denied(text, box)) commitments.push_back({box.whole, box.content, true});
+    const std::string_view lead =
+        without_delimiters_at_end(Span{index > 0 ? boxes[index - 1].whole.end : 0, box.whole.start}.of(text));
+    const auto earlier = alternative_before(text, lead);
+    if (earlier && (commitments.empty() || commitments.back().whole.end <= earlier->whole.start))
+      commitments.push_back(*earlier);
+    if (!lead.ends_with(" not") && !lead.ends_with("n't"))
+      commitments.push_back({box.whole, box.content, true});
     const std::size_t limit = index + 1 < boxes.size() ? boxes[index + 1].whole.start : text.size();
     if (const auto other = alternative_after(text, box, limit)) commitments.push_back(*other);
   }
@@ -100,11 +115,14 @@ std::vector<Commitment> find_commitments(std::string_view text, const std::vecto
 
 // Whether the text between two answers holds no work and no correction: only punctuation, names and "and".
 bool only_connects(std::string_view gap) {
+  constexpr std::string_view connectors[] = {"The",  "the",  "Final", "final", "answer",
+                                             "then", "also", "as",    "well"};
   while (!gap.empty()) {
+    take(gap, "</");
     const bool is_command = take(gap, "\\");
     const std::string_view word = gap.substr(0, count_leading(gap, is_letter));
-    const bool connects = word.size() <= 1 || has_role(word, Role::lists) || word == "The" || word == "the" ||
-                          word == "Final" || word == "final";
+    const bool connects =
+        word.size() <= 1 || has_role(word, Role::lists) || std::ranges::count(connectors, word) > 0;
     if (is_command ? word.size() > 1 && !word.starts_with("text") && !word.ends_with("quad") : !connects)
       return false;
     if (is_among(char_at(gap, 0), "+/^") || (char_at(gap, 0) & 0x80) != 0)

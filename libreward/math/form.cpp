@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/characters.h"
+
 namespace libreward::math {
 namespace {
 
@@ -44,6 +46,9 @@ class Builder {
       if (contains(member, Sense::plus_minus) || contains(member, Sense::minus_plus))
         set.members.push_back(build(member));
     }
+    // "y = 2, x = 1" is the point (1, 2).
+    const auto axis = [](const Form& member) { return member.is(Shape::chain) ? member.members[0].axis : 0; };
+    if (std::ranges::all_of(set.members, axis)) std::ranges::stable_sort(set.members, {}, axis);
     return set.members.size() == 1 ? std::move(set.members[0]) : set;
   }
 
@@ -60,7 +65,9 @@ class Builder {
     const auto only_groups = [&](const Node& node) {
       const Token& open = tokens_[node.token];
       return node.operation == Operation::bracket && node.operands == 1 &&
-             open.is(tokens_[node.last].sense) && (open.is(Sense::group) || open.is(Sense::round));
+             open.is(tokens_[node.last].sense) &&
+             (open.is(Sense::group) || open.is(Sense::round) ||
+              (open.is(Sense::square) && tokens_[node.token + 1].is(Sense::matrix)));
     };
     while (only_groups(tree.back())) tree = tree.first(tree.size() - 1);
     return tree;
@@ -162,6 +169,9 @@ class Builder {
                    !root.is(Sense::square_root);
     form.is_quantity =
         count(Kind::variable) > 1 && count(Kind::fraction) == 0 && count(Kind::number) <= count(Kind::caret);
+    for (const char& letter : std::string_view("abcxyz")) {
+      if (form.is_variable && root.name == name_of({&letter, 1})) form.axis = letter;
+    }
     form.is_percent = root.is(Sense::percent);
     form.is_fraction = root.is(Kind::fraction) || root.is(Sense::divide);
     return form;

@@ -29,6 +29,7 @@ struct Form {
   Sense close = Sense::none;
   std::size_t rows = 1;
   std::uint64_t spelling = 0;  // Tells scalars apart that are too large to evaluate.
+  char axis = 0;               // Its letter, if it is a variable with a customary place among coordinates.
   bool is_variable = false;
   bool is_call = false;      // As f(x) is.
   bool is_quantity = false;  // Several variables and no coefficient, as m + n is.

@@ -32,6 +32,14 @@ bool starts_amount(std::string_view text) {
   return is_digit(char_at(text, 0));
 }
 
+bool may_follow_article(std::string_view text) {
+  if (!take(text, " ")) return false;
+  const std::string_view word = text.substr(0, count_leading(text, is_letter));
+  if (word.empty()) return is_digit(char_at(text, 0)) || text.starts_with('$');
+  const Meaning* meaning = meaning_of_word(caseless_name_of(word));
+  return !meaning || meaning->sense != Sense::joiner;
+}
+
 }  // namespace
 
 bool Lexer::next(Tokens& tokens) {
@@ -155,6 +163,10 @@ void Lexer::read_letters() {
   const std::string_view letters = rest_.substr(0, bytes);
   if (bytes == 1 && read_times_letter()) return;
   if (bytes > 1 && read_call(letters)) return;
+  if (letters == "negative" && peek(bytes) == ' ' && is_digit(peek(bytes + 1))) {
+    emit(Kind::sign, bytes + 1, Sense::minus);
+    return;
+  }
   const std::uint64_t name = caseless_name_of(letters);
   const Meaning* meaning = meaning_of_word(name);
   const bool is_segment = bytes > 1 && bytes <= 4 && std::ranges::all_of(letters, is_upper);
@@ -206,13 +218,12 @@ bool Lexer::are_variables(std::string_view letters) const {
   if (!in_prose()) return true;
   const char next = peek(count);
   if (count == 1) {
-    if (text_depth_ > 0)
-      return !previous().ends_operand() ? next != ' ' || !is_letter(peek(2))
-                                        : !spaced_ && is_among(letters[0], "ei");
+    if (text_depth_ > 0 && previous().ends_operand())
+      return is_lower(letters[0]) && !is_among(letters[0], "aghlmpst");
+    if (text_depth_ > 0) return next != ' ' || !is_letter(peek(2));
     if (previous().is(Kind::word) && !spaced_) return false;
     if (next == '\'' && is_letter(peek(2))) return false;
-    return !is_among(letters[0], "aAI") || next != ' ' || previous().is_operator() ||
-           !(is_letter(peek(2)) || is_digit(peek(2)) || peek(2) == '$');
+    return !is_among(letters[0], "aAI") || previous().is_operator() || !may_follow_article(rest_.substr(1));
   }
   if (text_depth_ > 0) return false;
   const bool follows = previous().is_operator() || previous().is(Kind::relation) ||
@@ -389,6 +400,11 @@ bool Lexer::read_markup() {
       emit(Kind::caret, 2);
     else
       skip(2);
+    return true;
+  }
+  if (rest_[0] == '_' && ((spaced_ && previous().is_gap()) ||
+                          !(is_letter(peek(1)) || is_digit(peek(1)) || is_among(peek(1), "{\\(")))) {
+    skip(1);
     return true;
   }
   if (rest_[0] != '<') return false;

@@ -68,9 +68,10 @@ std::optional<Form> english_form(std::string_view clause, std::string_view& rest
   if (is_letter(char_at(rest, 0)) || is_letter(char_at(clause, clause.size() - 1))) return std::nullopt;
   skip_any(rest, " *_}\"");
   if (take(rest, ":") || take(rest, "：") || take(rest, "=")) return Form::label;
-  if (is_among(char_at(rest, 0), "\r\n")) {
-    skip_any(clause, " #*_");
-    take(clause, "\\textbf{");
+  if (is_among(char_at(rest, 0), "\r\n") || take(rest, "- ") || take(rest, "– ") || take(rest, "— ")) {
+    // A heading, perhaps after an emoji.
+    clause.remove_prefix(count_leading(clause, [](char c) { return !is_letter(c); }));
+    take(clause, "textbf{");
     if (take_word(clause, "final")) skip_any(clause, " ");
     return clause.empty() ? std::optional(Form::label) : std::nullopt;
   }
@@ -143,7 +144,7 @@ std::vector<Marker> find_markers(std::string_view text) {
 
 std::string_view statement_after(Form form, std::string_view rest) {
   if (form == Form::tag) return trimmed(rest.substr(0, std::min(rest.find("</"), rest.find("<|"))));
-  skip_any(rest, form == Form::hashes ? " \t" : " \t\r\n:*}");
+  skip_any(rest, form == Form::hashes ? " \t" : " \t\r\n:*_}");
   for (const auto& [opening, closing] : {std::pair("\\[", "\\]"), std::pair("$$", "$$")}) {
     if (rest.starts_with(opening))
       return rest.substr(0, std::min(rest.find(closing, 2), rest.size() - 2) + 2);

@@ -41,11 +41,6 @@ Run phrase_at(Run rest) {
   return rest.first(size);
 }
 
-bool alters_number(const Token& word) {
-  return is_word(word) && !word.is(Sense::none) && !word.is(Sense::unit) && !word.is(Sense::joiner) &&
-         !word.is(Sense::label) && !word.is(Sense::of) && !word.is(Sense::equal);
-}
-
 bool starts_clause(const Token& word) { return word.is(Sense::joiner); }
 
 // The operator that a phrase between two numbers ends in.
@@ -84,7 +79,8 @@ void note_unit(Token& number, Run phrase, const Token& next) {
   if (const auto unit = std::ranges::find(near, Sense::unit, &Token::sense); unit != near.end())
     number.measure = unit->measure;
   // As in "3 with a remainder" and "2 hours and 30 minutes".
-  number.doubtful |= std::ranges::any_of(near, alters_number) || (phrase.size() <= 2 && next.is_literal());
+  number.doubtful |=
+      std::ranges::any_of(near, &Token::alters_number) || (phrase.size() <= 2 && next.is_literal());
 }
 
 void settle_words(std::vector<Token>& tokens) {
@@ -112,7 +108,7 @@ void settle_words(std::vector<Token>& tokens) {
       continue;
     }
     // As in "twice 3 + 1" and "3 bags of 4 + 2".
-    tokens[at].doubtful |= alters_number(phrase.back()) || phrase.back().is(Sense::of) ||
+    tokens[at].doubtful |= phrase.back().alters_number() || phrase.back().is(Sense::of) ||
                            (before && phrase.size() <= 2 && !starts_clause(phrase.back()));
     tokens[at].doubtful &= !tokens[at].is_gap() && !tokens[at].is(Kind::comma);
     Token stop = phrase.front();

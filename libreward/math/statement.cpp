@@ -24,15 +24,18 @@ struct Island {
 class Sentence {
  public:
   explicit Sentence(std::string_view text) : text_(text), tokens_(Lexer::read_sentence(text).list) {
-    // Words inside \text are part of their formula.
+    std::size_t depth = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       if (is_prose(at) || tokens_[at].is(Kind::pause) || tokens_[at].is(Kind::stop)) continue;
+      if (tokens_[at].is(Kind::close) && depth == 0) continue;
+      depth = tokens_[at].is(Kind::close) ? depth - 1 : tokens_[at].is(Kind::open) ? depth + 1 : depth;
       if (islands_.empty() || !joins(islands_.back().end, at)) {
         if (tokens_[at].is(Kind::comma) || tokens_[at].is(Kind::close)) continue;
         islands_.push_back({at, at});
       }
       islands_.back().is_lone_name &= !tokens_[at].is_literal() && !tokens_[at].is(Kind::constant);
-      if (tokens_[at].ends_operand() || tokens_[at].is(Kind::word) || tokens_[at].is(Kind::unknown))
+      if (tokens_[at].ends_operand() || tokens_[at].is(Kind::unknown) ||
+          (tokens_[at].is(Kind::sign) && !tokens_[at].spaced))
         islands_.back().end = at + 1;
     }
     std::erase_if(islands_, [](const Island& island) { return island.first == island.end; });
@@ -55,14 +58,11 @@ class Sentence {
         qualifies(between(islands_[0].end, tokens_.size()))) {
       return std::nullopt;
     }
-    const Token* before = word_before(islands_[0]);
-    const bool is_altered = before && !before->is(Sense::none) && !before->is(Sense::joiner) &&
-                            !before->is(Sense::label) && !before->is(Sense::of);
-    return is_altered ? std::nullopt : with_unit(islands_[0]);
+    return is_derived(islands_[0]) ? std::nullopt : with_unit(islands_[0]);
   }
 
  private:
-  bool is_prose(std::size_t at) const { return tokens_[at].is(Kind::word) && !tokens_[at].in_text; }
+  bool is_prose(std::size_t at) const { return tokens_[at].is(Kind::word); }
 
   // The text after token `first - 1` and before token `end`.
   std::string_view between(std::size_t first, std::size_t end) const {
@@ -90,16 +90,19 @@ class Sentence {
     return tokens_[at].is(Kind::open) && tokens_[at].spaced && at + 1 < tokens_.size() && is_prose(at + 1);
   }
 
-  const Token* word_before(const Island& island) const {
+  // As in "twice 3" and "the square of 3".
+  bool is_derived(const Island& island) const {
     for (std::size_t at = island.first; at-- > 0;) {
-      if (tokens_[at].is(Kind::word)) return &tokens_[at];
+      const Token& word = tokens_[at];
+      if (word.is(Kind::word) && !word.is(Sense::of))
+        return word.alters_number() || has_role(word.in(text_), Role::derives);
     }
-    return nullptr;
+    return false;
   }
 
   bool lead_only_fills(const Island& island) const {
     return std::ranges::all_of(Run(tokens_).first(island.first), [&](const Token& token) {
-      return !token.is(Kind::word) || has_role(token.in(text_), Role::fills);
+      return !token.is(Kind::word) || token.is(Sense::unit) || has_role(token.in(text_), Role::fills);
     });
   }
 
@@ -127,7 +130,9 @@ class Sentence {
       if (token.is(Kind::word) &&
           (has_role(word, Role::explains) || (word == "not" && tokens_[at - 1].is(Kind::comma))))
         return word != "which" || !mentions(tail, Role::denies);
-      if (token.is(Kind::word) ? qualifies(word) || has_role(word, Role::introduces) : token.is_literal())
+      if (word == "up" && tokens_[at - 1].is(Sense::joiner)) return false;
+      if (word == ";" || word == "—" || (token.is(Sense::minus) && token.spaced)) return !qualifies(tail);
+      if (token.is(Kind::word) ? qualifies(word) || word == "is" || word == "was" : token.is_literal())
         return false;
     }
     return true;
@@ -137,6 +142,12 @@ class Sentence {
   std::optional<std::string_view> with_unit(const Island& island) const {
     std::size_t next = island.end;
     while (next < tokens_.size() && tokens_[next].is(Kind::pause)) ++next;
+    // As in "3 and a half".
+    for (const Token& token : Run(tokens_).subspan(next, std::min<std::size_t>(tokens_.size() - next, 3))) {
+      if (!token.is(Kind::word) && !token.is(Kind::variable)) break;
+      if (token.is(Sense::alters) && !(token.in(text_) == "squared" && token.start > tokens_[next].start))
+        return std::nullopt;
+    }
     std::size_t end = tokens_[island.end - 1].end;
     if (next < tokens_.size() && tokens_[next].is(Kind::word)) {
       const std::string_view word = tokens_[next].in(text_);

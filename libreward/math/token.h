@@ -89,6 +89,10 @@ struct Token {
   bool is(Kind other) const { return kind == other; }
   bool is(Sense other) const { return sense == other; }
   bool is_literal() const { return is(Kind::number) || is(Kind::fraction); }
+  bool alters_number() const {
+    return is(Kind::word) && (is(Sense::alters) || is(Sense::times) || is(Sense::divide) || is(Sense::plus) ||
+                              is(Sense::minus));
+  }
   bool is_gap() const { return is(Kind::word) || is(Kind::pause) || is(Kind::stop); }
   bool is_operator() const {
     return is(Kind::sign) || is(Kind::times) || is(Kind::divide) || is(Kind::caret) || is(Kind::infix);

@@ -133,9 +133,12 @@ constexpr Entry words[] = {
     {"percent", Kind::postfix, Sense::percent},
     {"hundred", Kind::postfix, Sense::scale, 2},
     {"thousand", Kind::postfix, Sense::scale, 3},
+    {"lakh lakhs", Kind::postfix, Sense::scale, 5},
+    {"crore crores", Kind::postfix, Sense::scale, 7},
     {"million", Kind::postfix, Sense::scale, 6},
     {"billion", Kind::postfix, Sense::scale, 9},
     {"trillion", Kind::postfix, Sense::scale, 12},
+    {"quadrillion", Kind::postfix, Sense::scale, 15},
     {"times multiplied", Kind::word, Sense::times},
     {"divided", Kind::word, Sense::divide},
     {"plus", Kind::word, Sense::plus},
@@ -221,7 +224,14 @@ const Meaning* meaning_of_symbol(std::uint64_t name) {
 }
 
 const Meaning* meaning_of_word(std::uint64_t name) {
-  static const Table table = table_of(words);
+  static const Table table = [] {
+    Table all = table_of(words);
+    // A Greek letter may be spelled without its backslash.
+    for (const std::string_view letter : greek)
+      all.emplace(name_of(letter.substr(1, letter.find(' ') - 1)),
+                  Meaning{.kind = Kind::variable, .name = name_of(letter)});
+    return all;
+  }();
   return find(table, name);
 }
 

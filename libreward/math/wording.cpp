@@ -17,9 +17,9 @@ constexpr std::string_view words_by_role[] = {
     "impossible unknown 不是 不对 不等 错误",
     "least most more less fewer greater larger smaller higher lower than above below under over beyond "
     "except "
-    "excluding without between onwards multiple multiples 至少 至多 大于 小于 以上 以下 超过",
+    "excluding but without between onwards multiple multiples 至少 至多 大于 小于 以上 以下 超过",
     "if whether suppose supposing assume assuming check verify 如果 假设",
-    "wait no not actually sorry oops mistake error correction correct corrected instead but however rather "
+    "wait no not actually sorry oops mistake error correction correct corrected instead but however "
     "recheck 不对 等等 更正",
     "since because which as where when so given after i meaning obtained corresponding with for in 因为 即",
     "is are was were be equals has have gives get 是 为",
@@ -27,6 +27,9 @@ constexpr std::string_view words_by_role[] = {
     "about "
     "roughly option choice equal to the final answer is",
     "and 和 与 及",
+    "half twice double triple square cube root reciprocal opposite negative inverse factorial factor divisor",
+    "am pm north south east west northeast northwest southeast southwest up down clockwise counterclockwise "
+    "increase decrease profit loss",
 };
 
 constexpr std::string_view number_words =
@@ -75,6 +78,14 @@ bool mentions(std::string_view text, Role role) {
     text.remove_prefix(std::min(std::max<std::size_t>(bytes, 1), text.size()));
   }
   return false;
+}
+
+std::string_view ending_in(std::string_view text, Role role) {
+  std::string_view longest;
+  for (const std::string_view word : words_of(role)) {
+    if (text.ends_with(word) && word.size() > longest.size()) longest = word;
+  }
+  return longest;
 }
 
 int value_of_number_word(std::string_view word) {

@@ -15,6 +15,8 @@ enum class Role {
   introduces,  // "is", "equals"
   fills,       // "therefore", "approximately"
   lists,       // "and"
+  derives,     // "half", "square"
+  directs,     // "north", "pm"
 };
 
 bool has_role(std::string_view word, Role role);
@@ -26,6 +28,9 @@ bool mentions(std::string_view text, Role role);
 inline bool qualifies(std::string_view text) {
   return mentions(text, Role::hedges) || mentions(text, Role::denies) || mentions(text, Role::bounds);
 }
+
+// The longest word with this role that `text` ends in, or nothing.
+std::string_view ending_in(std::string_view text, Role role);
 
 // Of "zero" to "twenty" and the tens up to "ninety", and else -1.
 int value_of_number_word(std::string_view word);
