@@ -1,6 +1,7 @@
 #include "math/final_answer.h"
 
 #include <algorithm>
+#include <set>
 
 #include "math/answer.h"
 #include "math/boxes.h"
@@ -16,7 +17,7 @@ using namespace math;
 
 constexpr std::size_t max_gap_bytes = 120;
 // Beyond this many, candidates are counted without being read.
-constexpr std::size_t max_parts = 64;
+constexpr std::size_t max_parts = 8;
 
 struct Commitment {
   Span whole;  // With its box or marker.
@@ -143,6 +144,8 @@ bool are_one_hedge(std::string_view text, const Commitment& first, const Commitm
 }
 
 std::size_t count_candidates(std::string_view text, std::vector<Span>& parts) {
+  std::set<std::string_view> spellings;
+  std::erase_if(parts, [&](const Span& part) { return !spellings.insert(part.of(text)).second; });
   if (parts.size() > max_parts) return parts.size();
   std::vector<Answer> different;
   std::erase_if(parts, [&](const Span& part) {

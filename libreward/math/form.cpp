@@ -14,6 +14,9 @@ constexpr Point points[] = {{0, 1, false, true},  {1, 3, false, true},   {2, 40,
                             {3, -2, false, true}, {4, -40, false, true}, {5, 2, true, true},
                             {6, 5, true, true}};
 
+// Deeper structures are known by their spelling, as each level may double the work of comparing them.
+constexpr int max_depth = 5;
+
 // A double printed in full is a rounded value, such as a gold answer that Python computed.
 constexpr int digits_of_a_double = 15;
 
@@ -79,7 +82,13 @@ class Builder {
   }
 
   Form build(Tree tree) {
-    tree = unwrapped(tree);
+    ++depth_;
+    Form form = depth_ > max_depth ? scalar(tree) : structure(unwrapped(tree));
+    --depth_;
+    return form;
+  }
+
+  Form structure(Tree tree) {
     const Node& root = tree.back();
     const Token& token = tokens_[root.token];
     if (root.operation == Operation::chain) return chain(tree);
@@ -181,6 +190,7 @@ class Builder {
   std::span<const Literal> literals_;
   Evaluator evaluator_;
   bool lower_sign_ = false;
+  int depth_ = 0;
 };
 
 }  // namespace

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <limits>
-#include <ranges>
+#include <string>
 
+#include "math/derivation.h"
 #include "math/lexer.h"
 #include "math/links.h"
 #include "math/prose.h"
@@ -36,11 +37,19 @@ bool starts_anew(const Token& before, const Token& token) {
   return token.is_literal() && token.spaced && token.in_prose && before.ends_operand();
 }
 
+std::string ink_of(const Side& side, std::string_view text) {
+  std::string ink(side.span.of(text));
+  std::erase(ink, ' ');
+  return ink;
+}
+
 bool spelled_alike(const Side& left, const Side& right, std::string_view text) {
-  const auto ink = [&](const Side& side) {
-    return side.span.of(text) | std::views::filter([](char c) { return c != ' '; });
-  };
-  return std::ranges::equal(ink(left), ink(right));
+  return ink_of(left, text) == ink_of(right, text);
+}
+
+// The first part of a longer calculation, as in 4 * 7 * 15 = 4 * 7 = 28.
+bool begins_anew(const Side& left, const Side& right, std::string_view text) {
+  return !right.is_bare && right.size < left.size && ink_of(left, text).starts_with(ink_of(right, text));
 }
 
 class Reader {
@@ -58,6 +67,7 @@ class Reader {
         std::ranges::inplace_merge(claims + first_claim, claims + first_numeral, formulas_.claims.end(), {},
                                    &Claim::end);
     }
+    std::ranges::stable_sort(formulas_.checks, {}, &Check::end);
     return std::move(formulas_);
   }
 
@@ -88,8 +98,7 @@ class Reader {
     if (at > 0 && !tokens[at - 1].is_gap())
       return !tokens[at - 1].ends_operand() && !tokens[at - 1].is(Kind::unknown);
     if (!tokens[at].in_prose) return true;
-    return !tokens[at + 1].spaced && (tokens[at].spaced || tokens[at - 1].end - tokens[at - 1].start <= 1 ||
-                                      tokens[at - 1].is(Sense::none));
+    return !tokens[at + 1].spaced && (tokens[at].spaced || at == 0 || !tokens[at - 1].is(Sense::phrase));
   }
 
   void read_chains() {
@@ -98,6 +107,11 @@ class Reader {
       const Token& token = tokens[at];
       if (token.is(Kind::relation)) {
         if (relation_) last_.reset();
+        if (at > 0 && tokens[at - 1].is(Sense::phrase)) {
+          derivation_.open_with_words(tokens[at - 1].name);
+        } else if (!last_) {
+          derivation_.open(std::nullopt);
+        }
         relation_ = token.sense;
         is_cut_ = false;
       } else if (token.is_gap()) {
@@ -143,6 +157,12 @@ class Reader {
     } else if (run.size() > 2) {
       formulas_.unread.push_back({run.front().start, run.back().end});
     }
+    if (!relation_) {
+      derivation_.open(side);
+    } else if (std::optional<Check> check = derivation_.extend(*relation_, side, evaluator_.arithmetic())) {
+      check->idle = check->holds && last_ && side && spelled_alike(*last_, *side, text_);
+      formulas_.checks.push_back(*check);
+    }
     last_ = std::move(side);
     relation_.reset();
     is_cut_ = run.back().is_operator() || run.back().is(Kind::unknown) || !ends_side(tokens_.list[end]);
@@ -172,6 +192,7 @@ class Reader {
     for (const auto& [left, relation, right] : links_) {
       if (const std::optional<bool> holds =
               verify(left, relation, right, modulus_, evaluator_.arithmetic())) {
+        if (!*holds && begins_anew(left, right, text_)) continue;
         const bool idle = (left.is_bare && right.is_bare) || spelled_alike(left, right, text_);
         formulas_.checks.push_back(
             {left.span.start, right.span.end, *holds, left.fingerprint, right.fingerprint, idle});
@@ -186,6 +207,7 @@ class Reader {
   Tokens tokens_;
   Parser parser_;
   Evaluator evaluator_;
+  Derivation derivation_;
   std::vector<Link> links_;
   std::optional<Value> modulus_;
   std::optional<Side> last_;       // The side that the chain has reached.

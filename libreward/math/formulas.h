@@ -29,8 +29,8 @@ struct Claim {
   std::uint16_t size = 1;  // How many numbers and variables it is built from.
 };
 
-// A link that can be verified. Where a sound reading could explain a mismatch (rounding, a remainder, a
-// change of unit, a formula cut short), there is no check.
+// A link between constants, or a step that math/derivation.h can verify. Where a sound reading could explain
+// a mismatch (rounding, a remainder, a change of unit, a formula cut short), there is no check.
 struct Check {
   std::size_t start = 0;
   std::size_t end = 0;

@@ -137,6 +137,8 @@ void Lexer::read_number() {
   }
   const bool is_bound = before.is(Kind::caret) || before.is(Kind::prefix) || before.is(Kind::function) ||
                         before.is(Kind::logarithm) || before.is(Kind::two_operands);
+  // LaTeX raises only the 3 of 3^35^2.
+  const bool is_long_exponent = before.is(Kind::caret) && !in_prose() && bytes > 1;
   Kind kind = Kind::number;
   bool trails_off = false;
   if (literal->digits > 0) {
@@ -155,7 +157,7 @@ void Lexer::read_number() {
     }
   }
   emit_literal(kind, std::move(*literal), after);
-  tokens_->list.back().doubtful = trails_off;
+  tokens_->list.back().doubtful = trails_off || is_long_exponent;
 }
 
 void Lexer::read_letters() {

@@ -113,6 +113,9 @@ void settle_words(std::vector<Token>& tokens) {
     tokens[at].doubtful &= !tokens[at].is_gap() && !tokens[at].is(Kind::comma);
     Token stop = phrase.front();
     stop.kind = Kind::stop;
+    // Its last two words name a quantity, as in "So the total cost = 5".
+    stop.name = phrase.back().name + (phrase.size() > 1 ? 3 * phrase[phrase.size() - 2].name : 0);
+    stop.sense = Sense::phrase;
     tokens[kept++] = stop;
   }
   tokens.resize(kept);

@@ -18,11 +18,8 @@ Tree core_of(Tree tree, std::span<const Token> tokens) {
 void note_tokens(Side& side, std::span<const Token> tokens, std::span<const Literal> literals) {
   for (const Token& token : tokens) {
     const Literal* literal = token.is_literal() ? &literals[token.name] : nullptr;
-    if (literal) {
-      side.decimals = std::max(side.decimals, literal->decimals);
-      side.digits = std::max(side.digits, literal->digits);
-    }
-    if (token.is(Kind::variable)) side.variables |= std::uint64_t{1} << (mixed(token.name, 0) % 64);
+    if (literal) side.decimals = std::max(side.decimals, literal->decimals);
+
     side.size += literal || token.is(Kind::variable) || token.is(Kind::constant) ? 1 : 0;
     if (token.measure != 0) {
       side.doubtful |= side.measure != token.measure && same_dimension(side.measure, token.measure);
@@ -31,10 +28,42 @@ void note_tokens(Side& side, std::span<const Token> tokens, std::span<const Lite
     side.has_unit |= token.has_unit || token.measure != 0;
     side.has_scale |= token.is(Kind::postfix) && !token.is(Sense::factorial);
     side.has_letter |= token.is(Sense::euler) || token.is(Sense::imaginary);
-    side.has_function |= token.is(Kind::function) || token.is(Kind::logarithm) || token.is(Kind::prefix);
+
     side.doubtful |= token.doubtful || token.is(Sense::ratio) || token.is(Sense::plus_minus) ||
                      token.is(Sense::minus_plus) || token.is(Sense::set);
   }
+}
+
+void note_variables(Side& side, Tree tree, std::span<const Token> tokens) {
+  std::vector<std::uint64_t> names;
+  std::vector<bool> varies;  // For each operand that waits for its operation.
+  for (const Node& node : tree) {
+    const Token& token = tokens[node.token];
+    const auto operands = varies.end() - node.operands;
+    const auto varying = std::count(operands, varies.end(), true);
+    const bool is_variable = node.operation == Operation::leaf && token.is(Kind::variable);
+    if (is_variable) names.push_back(token.name);
+    const bool only_groups = token.is(Sense::round) || token.is(Sense::square) || token.is(Sense::group);
+    if (node.operation == Operation::juxtaposed || token.is(Kind::times)) {
+      side.is_linear &= varying < 2;
+      // p(3) may be a function's value.
+      side.is_rational &= !(token.is(Sense::round) && node.last == node.token + 2 &&
+                            tokens[node.token - 1].is(Kind::variable));
+    } else if (token.is(Sense::divide)) {
+      side.is_linear &= !varies.back();
+    } else if (token.is(Kind::caret)) {
+      side.is_linear &= varying == 0;
+      side.is_rational &= !varies.back();
+    } else if (!token.is(Kind::sign) && !only_groups) {
+      side.is_rational &= varying == 0 && !token.is(Sense::opaque);
+    }
+    varies.erase(operands, varies.end());
+    varies.push_back(is_variable || varying > 0);
+  }
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  for (const std::uint64_t name : names) side.variables = mixed(side.variables, name);
+  side.is_linear &= names.size() == 1;
 }
 
 bool has_other_reading(const Node& node, const Node& before, std::span<const Token> tokens,
@@ -83,6 +112,7 @@ std::optional<Side> read_side(Tree tree, std::span<const Token> tokens, std::spa
   side.fingerprint = fingerprint_of(side.value());
   side.in_prose = tokens.front().in_prose;
   note_tokens(side, tokens, literals);
+  if (side.varies()) note_variables(side, tree, tokens);
   for (std::size_t index = 1; index < tree.size(); ++index) {
     side.is_compound |= tree[index].operation == Operation::bracket && tree[index].operands > 1 &&
                         !tokens[tree[index].token].is(Sense::determinant);

@@ -15,12 +15,12 @@ struct Side {
   std::array<Value, 2> values;  // At two points. A constant has the same at both.
   std::uint64_t fingerprint = 0;
 
-  std::uint64_t variables = 0;  // One bit for each, by its name.
+  std::uint64_t variables = 0;  // A hash of the set of their names.
   std::size_t size = 0;         // Numbers and variables.
   std::optional<Value> modulus;
   std::optional<Value> leading_number;
   int decimals = 0;  // The most that one of its numbers has after the point.
-  int digits = 0;    // The most significant digits that one of its decimals has.
+
   Measure measure = 0;
   bool is_bare = false;      // One signed number or variable.
   bool is_numeral = false;   // One signed number or fraction.
@@ -30,8 +30,9 @@ struct Side {
   bool has_unit = false;
   bool has_scale = false;   // Per cent, degrees or a word such as "million".
   bool has_letter = false;  // An e or i, which may be a variable.
-  bool has_function = false;
-  bool doubtful = false;  // It may be cut from a longer formula, or have another reading.
+  bool is_rational = true;  // Its variables are only added, multiplied, divided and raised to numbers.
+  bool is_linear = true;    // Constant, or of the first degree in one variable.
+  bool doubtful = false;    // It may be cut from a longer formula, or have another reading.
 
   const Value& value() const { return values[0]; }
   bool varies() const { return value().varies; }

@@ -56,6 +56,8 @@ enum class Sense : std::uint8_t {
   row,
   // Words. One that `alters` a number beside it is such as "twice" or "remainder"; a `joiner` starts a clause.
   unit, alters, joiner, label, times, of,
+  // A stop that stands for words.
+  phrase,
 };
 // clang-format on
 
