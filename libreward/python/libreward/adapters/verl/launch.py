@@ -51,8 +51,8 @@ def check(config: Any) -> None:
             "+step_advantages=false goes without them"
         )
     reward = reward_for(function.get("reward_kwargs", {}))
-    if reward.settings.url is None:
-        # On the CPU, since this process may see other GPUs than those that will score.
+    # In verl's workers `auto` means the CPU. A GPU that is named may be on another machine than this one.
+    if reward.settings.url is None and reward.settings.device in ("auto", "cpu"):
         Scorer(reward.settings.config, "cpu", weight=reward.settings.weight)
     records = []
     for row in _training_rows(config):
