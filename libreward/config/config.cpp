@@ -25,17 +25,18 @@ void check_version(const Entry& entry) {
   }
 }
 
-std::optional<std::string_view> built_in_yaml(std::string_view name) {
+// Empty if there is none of that name.
+std::string_view built_in_yaml(std::string_view name) {
   for (const auto& [known, yaml] : built_in_configs) {
     if (known == name) return yaml;
   }
-  return std::nullopt;
+  return {};
 }
 
 Config named(std::string_view name) { return name == "default" ? default_config() : built_in_config(name); }
 
 Config base_config(const Entry& entry) {
-  if (!entry.value.IsScalar() || !built_in_yaml(entry.value.Scalar())) {
+  if (!entry.value.IsScalar() || built_in_yaml(entry.value.Scalar()).empty()) {
     entry.fail("must be one of " + listed(std::views::keys(built_in_configs)));
   }
   return named(entry.value.Scalar());
@@ -177,7 +178,7 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
 Config built_in_config(std::string_view name) {
   Config config;
   set_term_defaults(config);
-  return overlay(name == "default" ? config : default_config(), built_in_yaml(name).value(),
+  return overlay(name == "default" ? config : default_config(), built_in_yaml(name),
                  std::string(name) + ".yaml");
 }
 
@@ -203,7 +204,7 @@ std::string config_yaml(Config config) { return YAML::Dump(schema(config).write(
 
 Config load_config(const std::filesystem::path& path) {
   std::error_code absent;
-  if (built_in_yaml(path.native()) && !std::filesystem::is_regular_file(path, absent))
+  if (!built_in_yaml(path.native()).empty() && !std::filesystem::is_regular_file(path, absent))
     return named(path.native());
   return parse_config(read_file(path, ErrorKind::config), path.string());
 }
