@@ -35,8 +35,9 @@ std::string normalised(const Tokens& tokens, std::string_view text) {
         (at >= 2 && only_wraps(at - 2)))
       continue;
     if (token.is_literal() && !plain.empty() && is_digit(plain.back())) plain += ' ';
+    const bool is_subscripted = written.find('_') != written.npos;
     for (const char c : written) {
-      if (!is_space(c)) plain += is_wording ? lowered(c) : c;
+      if (!is_space(c) && !(is_subscripted && is_among(c, "{}"))) plain += is_wording ? lowered(c) : c;
     }
   }
   return plain;

@@ -32,10 +32,10 @@ bool is_linear_equation(const Side& left, const Side& right) {
 
 }  // namespace
 
-void Derivation::open(const std::optional<Side>& first) {
+void Derivation::open(const std::optional<Side>& first, bool is_alternative) {
   if (current_.links > 0) previous_ = std::move(current_);
   current_ = {first && first->varies() ? std::optional(first->fingerprint) : std::nullopt, first,
-              std::nullopt};
+              std::nullopt, is_alternative};
 }
 
 void Derivation::open_with_words(std::uint64_t name) {
@@ -58,6 +58,7 @@ std::optional<Check> Derivation::extend(Sense relation, const std::optional<Side
 }
 
 std::optional<Check> Derivation::check_first_link(const Side& side, Arithmetic& arithmetic) const {
+  if (previous_.is_alternative || current_.is_alternative) return std::nullopt;
   if (!previous_.last || !current_.name || side.modulus) return std::nullopt;
   const Side& earlier = *previous_.last;
   if (side.span.start - earlier.span.end > max_gap_bytes || earlier.modulus) return std::nullopt;

@@ -17,7 +17,7 @@ namespace libreward::math {
 class Derivation {
  public:
   // A chain opens with a side, which may be unread, or with words as in "Total = 5".
-  void open(const std::optional<Side>& first);
+  void open(const std::optional<Side>& first, bool is_alternative = false);
   void open_with_words(std::uint64_t name);
 
   std::optional<Check> extend(Sense relation, const std::optional<Side>& side, Arithmetic& arithmetic);
@@ -27,6 +27,7 @@ class Derivation {
     std::optional<std::uint64_t> name;  // Of a first side that is words or has variables.
     std::optional<Side> first;
     std::optional<Side> last;
+    bool is_alternative = false;  // It follows "or", so the next chain may continue another case.
     std::size_t links = 0;
   };
 

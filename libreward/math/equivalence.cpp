@@ -52,6 +52,7 @@ template <class Member>
 bool same_in_any_order(const std::vector<Member>& given, const std::vector<Member>& gold, const auto& same) {
   if (given.size() != gold.size() || gold.size() > max_set_members) return false;
   std::vector<const Member*> unmatched;
+  unmatched.reserve(gold.size());
   for (const Member& member : gold) unmatched.push_back(&member);
   return std::ranges::all_of(given, [&](const Member& member) {
     const auto match =

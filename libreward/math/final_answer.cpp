@@ -150,7 +150,9 @@ std::size_t count_candidates(std::string_view text, std::vector<Span>& parts) {
   std::vector<Answer> different;
   std::erase_if(parts, [&](const Span& part) {
     Answer answer = read_answer(part.of(text));
-    if (std::ranges::any_of(different, [&](const Answer& seen) { return answers_agree(answer, seen); }))
+    if (std::ranges::any_of(different, [&](const Answer& seen) {
+          return answers_agree(answer, seen) || answers_agree(seen, answer);
+        }))
       return true;
     different.push_back(std::move(answer));
     return false;

@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 
+#include "math/characters.h"
 #include "math/derivation.h"
 #include "math/lexer.h"
 #include "math/links.h"
@@ -120,6 +121,7 @@ class Reader {
           last_.reset();
           relation_.reset();
           is_cut_ = token.doubtful;
+          follows_or_ = token.is(Sense::phrase) && token.name == name_of("or");
         }
       } else {
         std::size_t end = at + 1;
@@ -158,11 +160,12 @@ class Reader {
       formulas_.unread.push_back({run.front().start, run.back().end});
     }
     if (!relation_) {
-      derivation_.open(side);
+      derivation_.open(side, follows_or_);
     } else if (std::optional<Check> check = derivation_.extend(*relation_, side, evaluator_.arithmetic())) {
       check->idle = check->holds && last_ && side && spelled_alike(*last_, *side, text_);
       formulas_.checks.push_back(*check);
     }
+    follows_or_ = false;
     last_ = std::move(side);
     relation_.reset();
     is_cut_ = run.back().is_operator() || run.back().is(Kind::unknown) || !ends_side(tokens_.list[end]);
@@ -212,7 +215,8 @@ class Reader {
   std::optional<Value> modulus_;
   std::optional<Side> last_;       // The side that the chain has reached.
   std::optional<Sense> relation_;  // One that waits for its right side.
-  bool is_cut_ = false;            // The next side may continue what came before it.
+  bool follows_or_ = false;
+  bool is_cut_ = false;  // The next side may continue what came before it.
 };
 
 }  // namespace

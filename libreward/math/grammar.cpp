@@ -22,7 +22,7 @@ struct Directive : x3::parser<Directive<Subject, Around>> {
   using attribute_type = x3::unused_type;
   static constexpr bool has_attribute = false;
 
-  constexpr Directive(Subject inner, Around outer) : subject(inner), around(outer) {}
+  constexpr Directive(const Subject& inner, Around outer) : subject(inner), around(outer) {}
 
   bool parse(const char*& next, const char* const& end, const auto& context, auto&, auto&) const {
     return around(x3::get<Parser::State>(context), next,
@@ -37,7 +37,7 @@ constexpr auto is(auto... kinds) { return (x3::lit(static_cast<char>(kinds)) | .
 
 // `subject`, which must match once `first` does. The first failure ends the parse, so no token is read twice.
 // Every recursion of the grammar passes through here.
-constexpr auto committed(auto first, auto subject) {
+constexpr auto committed(const auto& first, const auto& subject) {
   return &first >> Directive(subject, [](Parser::State& state, const char*, const auto& parse) {
     if (++state.depth > max_depth || state.failed || !parse()) state.failed = true;
     --state.depth;
@@ -60,7 +60,7 @@ void add_node(Parser::State& state, Operation operation, const char* start, cons
 }
 
 // `subject` as a node, whose operands are the nodes made within it.
-constexpr auto node(Operation operation, auto subject) {
+constexpr auto node(Operation operation, const auto& subject) {
   return Directive(subject, [operation](Parser::State& state, const char*& next, const auto& parse) {
     const char* start = next;
     if (!parse()) return false;
@@ -69,7 +69,7 @@ constexpr auto node(Operation operation, auto subject) {
   });
 }
 
-constexpr auto binary(auto subject) { return node(Operation::binary, subject); }
+constexpr auto binary(const auto& subject) { return node(Operation::binary, subject); }
 
 constexpr x3::rule<class Bracketed> bracketed("bracketed");
 constexpr x3::rule<class Arguments> arguments("arguments");

@@ -26,6 +26,9 @@ class Lexer {
  private:
   enum class Mode { prose, dollar, bracket, display };
 
+  // Bounds every look ahead for a closing brace or tag.
+  static constexpr std::size_t max_argument_bytes = 48;
+
   void read_stretch(std::string_view stretch);
   void skip_list_marker();
   void read_number();

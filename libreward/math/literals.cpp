@@ -1,6 +1,5 @@
 #include "math/literals.h"
 
-#include <charconv>
 #include <string>
 
 #include "math/characters.h"
@@ -61,11 +60,12 @@ std::string take_period(std::string_view& text) {
   return digits;
 }
 
+// -1 if there is none.
 int take_small_integer(std::string_view& text, std::size_t max_length) {
   const std::size_t length = count_leading(text, is_digit);
-  int value = -1;
-  if (length == 0 || length > max_length) return value;
-  std::from_chars(text.data(), text.data() + length, value);
+  if (length == 0 || length > max_length) return -1;
+  int value = 0;
+  for (const char digit : text.substr(0, length)) value = 10 * value + (digit - '0');
   text.remove_prefix(length);
   return value;
 }
@@ -126,6 +126,11 @@ bool starts_with_digit(std::string_view text) {
   if (is_digit(char_at(text, 0))) return true;
   const auto last = static_cast<unsigned char>(char_at(text, 2));
   return last >= 0x90 && last <= 0x99 && text.starts_with(full_width_lead);
+}
+
+bool starts_amount(std::string_view text) {
+  take(text, ".");
+  return starts_with_digit(text);
 }
 
 std::optional<Literal> take_decimal(std::string_view& text, Separators separators) {

@@ -16,6 +16,8 @@ enum class Separators {
 };
 
 bool starts_with_digit(std::string_view text);
+// With a digit, perhaps after a point.
+bool starts_amount(std::string_view text);
 
 // 047, 2.50, .5, 10{,}000, 6.02e23, 0.1\overline{6}, 101_2 and full-width digits. One of more than 4,096
 // digits is taken but not read.

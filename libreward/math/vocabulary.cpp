@@ -163,6 +163,7 @@ constexpr Entry words[] = {
 };
 
 // One dimension to a row, and one unit between commas.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 constexpr std::string_view units[] = {
     "$ \\$ dollar dollars usd,¢ cent cents penny pennies,€ euro euros,£,¥ yuan yen,quarter quarters,dime "
     "dimes,"
@@ -179,6 +180,7 @@ constexpr std::string_view units[] = {
     "deg degree degrees,rad radian radians",
     "mph,kph kmh",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 using Table = std::unordered_map<std::uint64_t, Meaning>;
 

@@ -11,6 +11,7 @@ namespace libreward::math {
 namespace {
 
 // In the order of Role.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 constexpr std::string_view words_by_role[] = {
     "or either maybe perhaps possibly alternatively otherwise unless might could 或 可能 也许",
     "not no never neither nor cannot isn't aren't can't don't doesn't wasn't wouldn't wrong incorrect false "
@@ -25,12 +26,13 @@ constexpr std::string_view words_by_role[] = {
     "is are was were be equals has have gives get 是 为",
     "therefore thus hence so then indeed just simply exactly precisely still clearly approximately approx "
     "about "
-    "roughly option choice equal to the final answer is",
+    "roughly option choice equal to the final answer is 选项",
     "and 和 与 及",
     "half twice double triple square cube root reciprocal opposite negative inverse factorial factor divisor",
     "am pm north south east west northeast northwest southeast southwest up down clockwise counterclockwise "
     "increase decrease profit loss",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 constexpr std::string_view number_words =
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "

@@ -14,9 +14,9 @@ from bench import timing
 from bench.workload import Workload
 
 GPU_STAGES = ["tokenizer", "encoder", "fast_encoder", "ceiling", "end_to_end", "threads"]
-STAGES = [*GPU_STAGES, "diagrams", "host", "memory", "growth", "server"]
+STAGES = [*GPU_STAGES, "diagrams", "host", "memory", "growth", "server", "judge"]
 ON_REQUEST = ["gate", "fast_gate", "study"]
-CPU_TIME_STAGES = ["encoder", "fast_encoder", "end_to_end"]
+CPU_TIME_STAGES = ["encoder", "fast_encoder", "end_to_end", "judge"]
 
 
 def stage_list(text: str) -> list[str]:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from libreward.binding import capi
 from support import DATA, needs_data, read_jsonl
 
 from libreward import InputError, judge
-from libreward.binding import capi
 
 CASES = Path(__file__).with_name("answer_cases.jsonl")
 

@@ -3,8 +3,9 @@
 import ctypes
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_size_t, c_uint8, c_uint16, c_uint64
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
+
+from . import probe
 
 KINDS = ("numeral", "value", "expression", "equation")
 SPAN = [("start", c_size_t), ("end", c_size_t)]
@@ -48,10 +49,10 @@ class Formulas(NamedTuple):
 
 @cache
 def library() -> ctypes.CDLL:
-    probe = ctypes.CDLL(str(Path(__file__).parents[2] / "build" / "libprobe_math.so"))
-    probe.math_read_formulas.argtypes = [c_char_p, c_size_t, POINTER(View)]
-    probe.math_read_formulas.restype = None
-    return probe
+    loaded = probe("math")
+    loaded.math_read_formulas.argtypes = [c_char_p, c_size_t, POINTER(View)]
+    loaded.math_read_formulas.restype = None
+    return loaded
 
 
 def view_of(text: bytes) -> View:

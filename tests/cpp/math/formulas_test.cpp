@@ -112,6 +112,7 @@ TEST(Formulas, FindsNoFaultWhereASoundReadingExists) {
                            "$x = 4 + \\sqrt3$ and $x = 7$",
                            "$x - 3 = 0$ or $x - 7 = 0$",
                            "$6x = 12$, $3x = 9$",
+                           "$x - 8 = 12$ or $x - 8 = -12$. So $x = 20$",
                            "4*7*15 = 4*7 = 28",
                            "$2x + 1 = x + 4$",
                            "80 + 10% = 88"}) {

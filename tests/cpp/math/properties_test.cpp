@@ -29,7 +29,8 @@ class Properties : public testing::Test {
       const std::string digits = number(1, 99) + (between(0, 3) == 0 ? "." + number(1, 9) : "");
       return {digits, digits, std::stold(digits)};
     }
-    const Expression a = expression(depth - 1), b = expression(between(0, depth - 1));
+    Expression a = expression(depth - 1);
+    const Expression b = expression(between(0, depth - 1));
     const std::string left = "\\left(" + a.latex + "\\right)", right = "(" + b.latex + ")";
     const std::string one = "(" + a.plain + ")", other = "(" + b.plain + ")";
     switch (between(0, 5)) {
@@ -75,7 +76,8 @@ TEST_F(Properties, TwoSpellingsAgreeAndTheirEqualityHolds) {
   for (int round = 0; round < 2000; ++round) {
     const auto [latex, plain, value] = expression(between(1, 3));
     EXPECT_TRUE(judge(boxed(latex), plain)) << latex;
-    const std::vector<Check> checks = read_formulas("\\[" + latex + " = " + plain + "\\]").checks;
+    const std::vector<Check> checks =
+        read_formulas(std::string("\\[").append(latex).append(" = ").append(plain)).checks;
     ASSERT_EQ(checks.size(), 1U) << latex;
     EXPECT_TRUE(checks[0].holds && checks[0].left == checks[0].right) << latex;
   }
