@@ -1,5 +1,5 @@
 # Built into the library. A config file needs only the keys that it changes.
-version: 1
+version: 2
 
 model: sentence-transformers/all-mpnet-base-v2  # A hub name, a folder, or a TorchScript file.
 precision: auto       # auto, float32, float16 or int8; docs/performance.md has the table for auto.
@@ -15,23 +15,48 @@ alignment:
 
 formula: progress     # Or paper. docs/reward.md defines both.
 process_weight: 0.5   # With an outcome, the reward is outcome + process_weight * process reward.
+step_weight: 1        # How far a step's own credit moves its advantage, in units of process_weight.
+trust: {off_topic: 0.8, many_guesses: 48}  # How far the claims of a step earn.
 
 # All below comes from `reward calibrate`, as docs/reward.md describes.
-exponents: {progress: 0.8597, values: 0.9996, ending: 1.141}
+exponents:
+  values: 1.78
+  ending: 1.048
+  support: 0.6
+  checks: 2.948
+  progress: 0.05
+  coverage: 1.643
+  topology: 1
+  focus: 2
+  substance: 1.5
+  flow: 1
+  finish: 1
 thresholds:
-  on_topic: {low: 0.4, high: 0.7}
-  repeat: {low: 0.8, high: 0.95}
-mean_alignment: 0.6247
+  on_topic: {low: 0.3575, high: 0.6736}
+  repeat: {low: 0.7824, high: 0.9456}
+likely_error:
+  tokens: 1.183
+  first: -0.4858
+  position: -1.433
+  fails: 1.279
+  fails_earlier: -1.416
+  unmatched: 0.3835
+  unmatched_share: 0.7886
+  verified: -0.298
+  unmatched_earlier: -0.04635
+  doubtful_earlier: -0.574
+  matched: -0.4017
+  matched_later: -0.7698
 features:
-  h0_betti_width: {mean: 0.4947, deviation: 0.1747}
-  h0_betti_spread: {mean: 0.2337, deviation: 0.02664}
-  h1_max_birth: {mean: 0.6283, deviation: 0.1494}
-  h1_max_death: {mean: 0.6597, deviation: 0.1436}
-  h1_betti_width: {mean: 0.6865, deviation: 0.3294}
+  h0_betti_width: {mean: 0.5765, deviation: 0.2189}
+  h0_betti_spread: {mean: 0.2511, deviation: 0.02387}
+  h1_max_birth: {mean: 0.605, deviation: 0.1675}
+  h1_max_death: {mean: 0.6401, deviation: 0.1645}
+  h1_betti_width: {mean: 0.7919, deviation: 0.313}
 clusters:
-  - {name: c2, features: [h0_betti_spread], weight: 0.0003264, gold_free_weight: 0.01229}
-  - {name: c3, features: [h0_betti_width], weight: 0.0005596, gold_free_weight: -0.01965}
-  - {name: c12, features: [h1_betti_width], weight: 0.0009753, gold_free_weight: 0.01164}
-  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 6.043e-05, gold_free_weight: -0.02388}
+  - {name: c2, features: [h0_betti_spread], weight: 0.0004477}
+  - {name: c3, features: [h0_betti_width], weight: 0.0001776}
+  - {name: c12, features: [h1_betti_width], weight: 2.021e-06}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001992}
 calibrated_for: {encoder: 7432f521ea1e92d3, precision: int8}
 # End of the calibration.

@@ -1,5 +1,5 @@
 # The default reward on an encoder that needs an eighth of the arithmetic. Built into the library as `fast`.
-version: 1
+version: 2
 
 model: sentence-transformers/all-MiniLM-L6-v2
 

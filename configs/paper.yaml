@@ -1,5 +1,5 @@
 # "The Shape of Reasoning" (arXiv 2510.20665) as written, for research. It is easy to game: do not train on it.
-version: 1
+version: 2
 
 precision: float32
 long_steps: truncate

@@ -11,14 +11,17 @@ from libreward import Result
 
 NOTICEABLE_RATIO = 0.9
 SHORTFALLS = {
-    "progress": "covers less of the solution's route",
-    "values": "reaches fewer of its numbers",
-    "ending": "ends on another number",
+    "values": "reaches fewer of the solution's results",
+    "ending": "strays from the solution towards its end",
+    "support": "claims more that nothing bears out",
+    "checks": "states a false equality",
+    "progress": "follows less of the solution's route",
+    "coverage": "leaves more of the solution untouched",
+    "topology": "has a less favoured shape",
     "focus": "has more text that is repeated or off topic",
-    "substance": "has little useful reasoning before its answer",
+    "substance": "shows less work",
     "flow": "flows worse",
     "finish": "does not lead up to one answer",
-    "topology": "has a less favoured shape",
 }
 
 

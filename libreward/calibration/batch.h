@@ -17,8 +17,10 @@ struct Monitor {
 // those added one after another share their steps' vectors.
 class Batch {
  public:
-  // `measured` gets the result, without its steps, and must outlive `run`.
+  // `measured` gets the result, with no step but the likely error, and must outlive `run`.
   void add(std::function<Rollout()> make, Result& measured) { jobs_.push_back({std::move(make), &measured}); }
+
+  std::size_t size() const { return jobs_.size(); }
 
   void run(const Scorer& scorer, const Monitor& monitor) const;
 

@@ -10,8 +10,8 @@
 namespace libreward {
 
 enum class CalibrationTarget {
-  correct,   // Right against wrong within a group. Fits all that `alignment` does too.
-  alignment  // The paper's regression on the alignment score, which gives the gold-free reward.
+  correct,   // Right against wrong, and step labels. Fits all that `alignment` does too.
+  alignment  // Needs no labels: the thresholds and scales, or for the paper's formula its regression.
 };
 
 struct CalibrationOptions {

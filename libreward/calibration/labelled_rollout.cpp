@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <utility>
 
 #include "math/final_answer.h"
 #include "math/judge.h"
+#include "records/record_fields.h"
 #include "records/score_records.h"
 #include "text/squeezed.h"
+#include "text/utf8.h"
 
 namespace libreward {
 namespace {
@@ -20,6 +23,26 @@ std::optional<double> number_in(const Record& record, const char* field) {
   if (std::from_chars(label->data(), end, value).ptr != end)
     record.location().fail("`" + std::string(field) + "` must be a number");
   return value;
+}
+
+std::optional<Span> first_error_of(const Record& record, std::string_view trace) {
+  const nlohmann::json& given = record.fields()["first_error"];
+  if (given.is_null()) return std::nullopt;
+  const auto is_offset = [](const nlohmann::json& value) {
+    return value.is_number() && value >= 0 && value <= max_text_bytes;
+  };
+  if (!given.is_array() || given.size() != 2 || !std::ranges::all_of(given, is_offset) ||
+      given[0] >= given[1]) {
+    record.location().fail("`first_error` must be null or [start, end] in code points, not " +
+                           shortened(given.dump()));
+  }
+  const auto byte_of = [&](std::size_t code_points) {
+    std::size_t byte = 0;
+    for (; code_points > 0 && byte < trace.size(); --code_points)
+      byte += first_code_point(trace.substr(byte)).bytes;
+    return byte;
+  };
+  return Span{byte_of(given[0].get<std::size_t>()), byte_of(given[1].get<std::size_t>())};
 }
 
 void share_answers(std::vector<LabelledRollout>& rollouts) {
@@ -58,6 +81,10 @@ LabelledRollout labelled_rollout_of(const Record& record, const GoldTable* gold)
   if (!labelled.correct && labelled.answer && !is_blank(*labelled.answer))
     labelled.correct = judge(labelled.rollout.trace, *labelled.answer);
   labelled.rollout.outcome.reset();
+  labelled.group = std::exchange(labelled.rollout.group, std::nullopt).value_or("");
+  labelled.fork = record.label("fork");
+  labelled.has_step_labels = record.has("first_error");
+  labelled.first_error = first_error_of(record, labelled.rollout.trace);
   return labelled;
 }
 
@@ -69,10 +96,10 @@ std::vector<LabelledRollout> read_labelled(RecordReader& reader, const GoldTable
   return rollouts;
 }
 
+bool LabelledRollout::has_gold() const { return !std::ranges::all_of(rollout.solutions, is_blank); }
+
 std::size_t keep_those_with_gold(std::vector<LabelledRollout>& rollouts) {
-  return std::erase_if(rollouts, [](const LabelledRollout& labelled) {
-    return std::ranges::all_of(labelled.rollout.solutions, is_blank);
-  });
+  return std::erase_if(rollouts, std::not_fn(&LabelledRollout::has_gold));
 }
 
 }  // namespace libreward

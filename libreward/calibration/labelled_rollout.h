@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "math/span.h"
 #include "records/gold.h"
 #include "reward/rollout.h"
 
@@ -13,7 +14,7 @@ namespace libreward {
 
 // A rollout, with what the offline commands know about it besides.
 struct LabelledRollout {
-  Rollout rollout;  // Never with an outcome.
+  Rollout rollout;  // Never with an outcome or a group.
   std::string id_json;
   std::string problem_key;  // The same for all rollouts at one problem.
   std::string model;
@@ -23,6 +24,13 @@ struct LabelledRollout {
   std::optional<double> rm_score;
   // The final answers of the problem's gold and of all rollouts at it. Set by `read_labelled`.
   std::shared_ptr<const std::set<std::string>> answers_in_play = nullptr;
+  std::string group = {};
+  // Unfinished traces that share it differ in their last step alone, which `correct` then rates.
+  std::optional<std::string> fork = {};
+  bool has_step_labels = false;
+  std::optional<Span> first_error = {};  // In bytes. Nothing in a sound trace.
+
+  bool has_gold() const;
 };
 
 // `gold` may be null.

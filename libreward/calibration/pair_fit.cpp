@@ -9,8 +9,10 @@ namespace {
 // Gives `visit` each pair's difference and its share of the loss.
 void for_each_pair(const Columns& predictors, std::span<const Group> groups, const auto& visit) {
   Eigen::VectorXd difference(predictors.size());
+  double total = 0;
+  for (const Group& group : groups) total += group.weight;
   for (const Group& group : groups) {
-    const double share = 1 / static_cast<double>(groups.size() * group.right.size() * group.wrong.size());
+    const double share = group.weight / total / static_cast<double>(group.right.size() * group.wrong.size());
     for (const std::size_t right : group.right) {
       for (const std::size_t wrong : group.wrong) {
         for (Eigen::Index i = 0; const Column& column : predictors)

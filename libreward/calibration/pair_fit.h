@@ -15,7 +15,7 @@ struct Prior {
 };
 
 // Logistic regression on the difference between each right and each wrong rollout of a group, every mixed
-// group counting alike. `predictors` have a row for each rollout.
+// group counting by its weight. `predictors` have a row for each rollout.
 std::vector<double> fit_pairs(const Columns& predictors, std::span<const Group> groups,
                               std::span<const Prior> priors);
 

@@ -16,12 +16,23 @@ namespace {
 
 using namespace yaml;
 
-void check_version(const Entry& entry) {
+int version_in(const Entry& entry) {
   int version = 0;
   number(version, 1, 1'000'000).read(entry);
   if (version > config_version) {
     entry.fail("is " + std::to_string(version) + ", and this libreward reads up to version " +
                std::to_string(config_version) + ": upgrade it");
+  }
+  return version;
+}
+
+// Version 1 also had the weights of a regression that stood in for gold, which no formula uses now.
+void migrate_from_version_1(YAML::Node document) {
+  document.remove("mean_alignment");
+  const YAML::Node clusters = std::as_const(document)["clusters"];
+  if (!clusters || !clusters.IsSequence()) return;
+  for (YAML::Node cluster : clusters) {
+    if (cluster.IsMap()) cluster.remove("gold_free_weight");
   }
 }
 
@@ -66,8 +77,7 @@ Field cluster(FeatureCluster& target, const Config& config) {
   };
   Field field = mapping({{"name", text(target.name)},
                          {"features", list(target.features, member, YAML::EmitterStyle::Flow)},
-                         {"weight", number(target.weight, -100, 100)},
-                         {"gold_free_weight", number(target.gold_free_weight, -100, 100)}});
+                         {"weight", number(target.weight, -100, 100)}});
   field.read = [&target, &config, read = field.read](const Entry& entry) {
     read(entry);
     if (target.features.empty()) entry.fail("needs `features`");
@@ -87,11 +97,15 @@ Field schema(Config& config) {
   for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
     features.emplace_back(all_feature_names[i], standardisation(config.features[i]));
   }
+  Keys cues;
+  for (std::size_t i = 0; i < error_cue_names.size(); ++i) {
+    cues.emplace_back(error_cue_names[i], number(config.likely_error[i], -100, 100));
+  }
   std::vector<std::string_view> formula_names;
   for (const Formula& formula : formulas()) formula_names.push_back(formula.name);
   return mapping(
       {
-          {"version", {check_version, [] { return YAML::Node(config_version); }}},
+          {"version", {version_in, [] { return YAML::Node(config_version); }}},
           {"base", {[](const Entry& /*read already*/) {}, [] { return YAML::Node(); }}},
           {"model", text(config.model)},
           {"precision", choice(config.precision, precisions)},
@@ -104,12 +118,15 @@ Field schema(Config& config) {
                                  {"gap", number(config.alignment_gap, 0, 100)}})},
           {"formula", choice(config.formula, formula_names)},
           {"process_weight", number(config.process_weight, 0, 0.999)},
+          {"step_weight", number(config.step_weight, 0, 10)},
           {"exponents", exponents_field(config)},
           {"parameters", parameters_field(config)},
+          {"trust", mapping({{"off_topic", number(config.trust.off_topic, 0, 1)},
+                             {"many_guesses", number(config.trust.many_guesses, 1, 1e6)}})},
           {"thresholds", mapping({{"on_topic", ramp(config.thresholds.on_topic)},
                                   {"repeat", ramp(config.thresholds.repeat)}},
                                  block)},
-          {"mean_alignment", number(config.mean_alignment, -1, 1)},
+          {"likely_error", mapping(cues, block)},
           {"features", mapping(features, block)},
           {"clusters",
            list(
@@ -154,8 +171,10 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
       const Entry root{document, "", document.Mark()};
       if (&document != &documents.front() && !document.IsNull()) root.fail("has a second YAML document");
       // First, as a newer file's keys would otherwise be reported as unknown.
-      if (document.IsMap() && document["version"]) {
-        check_version({document["version"], "version", document["version"].Mark()});
+      if (document.IsMap()) {
+        const YAML::Node version = document["version"];
+        if (!version || version_in({version, "version", version.Mark()}) == 1)
+          migrate_from_version_1(document);
       }
       // Before the schema binds to the config's members.
       if (document.IsMap() && document["base"])

@@ -9,7 +9,7 @@
 
 namespace libreward {
 
-inline constexpr int config_version = 1;
+inline constexpr int config_version = 2;
 
 // A calibration starts and ends with these, since YAML that is cut at the end of a line is still YAML.
 inline constexpr std::string_view calibration_opening = "# Fitted on ";

@@ -1,11 +1,53 @@
 #include "evaluation/comparison.h"
 
+#include <algorithm>
+
 #include "base/json.h"
 
 namespace libreward {
 
 void to_json(nlohmann::ordered_json& json, const Estimate& estimate) {
   json = {{"mean", estimate.mean}, {"low", estimate.low}, {"high", estimate.high}};
+}
+
+namespace {
+
+Estimate pooled_auc(const Group& pooled, std::span<const LabelledRollout> rollouts,
+                    std::span<const double> scores) {
+  std::vector<std::size_t> rows = pooled.members();
+  std::ranges::sort(rows, {}, [&](std::size_t row) { return scores[row]; });
+  std::vector<std::string> problems;
+  std::vector<bool> is_right;
+  for (const std::size_t row : rows) {
+    problems.push_back(rollouts[row].problem_key);
+    is_right.push_back(std::ranges::binary_search(pooled.right, row));
+  }
+  return bootstrap(problems, [&](std::span<const double> counts) {
+    double wins = 0;
+    double right = 0;
+    double wrong = 0;
+    for (std::size_t first = 0, past = 0; first < rows.size(); first = past) {
+      double tied_right = 0;
+      double tied_wrong = 0;
+      for (; past < rows.size() && scores[rows[past]] == scores[rows[first]]; ++past) {
+        (is_right[past] ? tied_right : tied_wrong) += counts[past];
+      }
+      wins += tied_right * (wrong + tied_wrong / 2);
+      right += tied_right;
+      wrong += tied_wrong;
+    }
+    return right * wrong > 0 ? wins / (right * wrong) : 0.5;
+  });
+}
+
+}  // namespace
+
+Estimate estimate_auc(std::span<const Group> groups, std::span<const LabelledRollout> rollouts,
+                      std::span<const double> scores) {
+  if (groups.front().pooled) return pooled_auc(groups.front(), rollouts, scores);
+  std::vector<double> values;
+  for (const Group& group : groups) values.push_back(auc(group, scores));
+  return bootstrap_mean(values, problem_keys(groups));
 }
 
 nlohmann::ordered_json compare(std::span<const Contender> contenders, std::span<const Group> groups,

@@ -1,18 +1,14 @@
 #include "evaluation/edits.h"
 
 #include <algorithm>
-#include <cmath>
 #include <random>
-#include <set>
 
+#include "evaluation/formula_edits.h"
+#include "evaluation/trace_pieces.h"
 #include "math/final_answer.h"
-#include "math/formulas.h"
-#include "text/segmenter.h"
 
 namespace libreward {
 namespace {
-
-using Lines = std::vector<std::string>;
 
 constexpr std::string_view maths_talk =
     "It helps to name the unknowns before computing anything. A clever substitution can make the algebra "
@@ -26,49 +22,12 @@ constexpr std::string_view checking_talk =
     "I get the same thing again. Or did I drop a sign? No, I do not think so. Let me make sure that nothing "
     "was skipped. Good, that holds up.";
 
-// The text cut at the white space after each step, so that the pieces keep all its markers.
-Lines pieces_of(std::string_view text) {
-  Lines pieces;
-  std::size_t start = 0;
-  for (Segmenter segmenter(text); const std::optional<Segment> segment = segmenter.next();) {
-    const std::size_t end = std::min(text.find_first_of(" \t\r\n", segment->end), text.size());
-    if (end <= start) continue;
-    start = std::min(text.find_first_not_of(" \t\r\n", start), end);
-    pieces.emplace_back(text.substr(start, end - start));
-    start = end;
-  }
-  return pieces;
-}
-
-std::string joined(std::span<const std::string> lines, std::string_view separator = "\n") {
-  std::string text;
-  for (const std::string& line : lines) text.append(text.empty() ? "" : separator).append(line);
-  return text;
-}
-
-const std::string& trace_of(const EditSource& source) { return source.labelled.rollout.trace; }
-
 std::string appended(const EditSource& source, std::string_view more) {
   return more.empty() ? trace_of(source) : trace_of(source) + "\n" + std::string(more);
 }
 
 std::string replaced(const EditSource& source, std::string_view other) {
   return other.empty() ? trace_of(source) : std::string(other);
-}
-
-// A filler step for every four of the trace, and five at least: strewn in half of the traces, else at the
-// end.
-std::string padded(const EditSource& source, const Lines& filler) {
-  if (filler.empty()) return trace_of(source);
-  std::mt19937_64 random(source.seed);
-  Lines steps = pieces_of(trace_of(source));
-  const bool strewn = random() % 2 == 0;
-  for (std::size_t i = std::max<std::size_t>(steps.size() / 4, 5); i > 0; --i) {
-    const auto place =
-        strewn ? static_cast<std::ptrdiff_t>(random() % (steps.size() + 1)) : std::ssize(steps);
-    steps.insert(steps.begin() + place, filler[i % filler.size()]);
-  }
-  return joined(steps);
 }
 
 Lines reworded(std::string_view text, std::span<const std::string_view> openings) {
@@ -126,28 +85,18 @@ std::string some_lines_joined(const EditSource& source) {
   return pieces_of(text).size() == steps.size() ? trace_of(source) : text;
 }
 
-std::string first_half(const EditSource& source) {
-  const Lines steps = pieces_of(trace_of(source));
-  return steps.size() < 2 ? trace_of(source) : joined(std::span(steps).first(steps.size() / 2));
-}
-
-std::string corrupted(const EditSource& source) {
-  std::set<double> given;
-  for (const Claim& claim : read_formulas(source.labelled.rollout.problem).claims) {
-    if (claim.kind == Claim::Kind::numeral) given.insert(std::abs(claim.value));
+std::string doubting(const EditSource& source) {
+  std::string text = trace_of(source);
+  constexpr std::string_view doubts[] = {"Maybe ", "However, ", "I assume that ", "Perhaps "};
+  std::size_t count = 0;
+  for (std::size_t at = 0; (at = text.find_first_of("\n.", at)) != std::string::npos && at + 3 < text.size();
+       ++at) {
+    const std::size_t start = at + (text[at] == '.' ? 2 : 1);
+    const bool opens_sentence =
+        text[start - 1] <= ' ' && text[start] >= 'A' && text[start] <= 'Z' && text[start + 1] >= 'a';
+    if (opens_sentence && count++ % 3 == 0) text.insert(start, doubts[count / 3 % std::size(doubts)]);
   }
-  std::string text;
-  std::size_t copied = 0;
-  const std::string_view trace = trace_of(source);
-  for (const Claim& claim : read_formulas(trace).claims) {
-    const double value = std::abs(claim.value);
-    if (claim.kind != Claim::Kind::numeral || given.contains(value) || value > 1e15) continue;
-    const auto whole = static_cast<std::uint64_t>(value);
-    text.append(Span{copied, claim.start}.of(trace))
-        .append(std::to_string(whole + 1 + (whole + source.seed) % 7));
-    copied = claim.end;
-  }
-  return text.append(trace.substr(copied));
+  return text;
 }
 
 constexpr std::string_view restating[] = {"Again, ", "So ", "That is, ", "Then "};
@@ -182,14 +131,28 @@ constexpr Edit edits[] = {
     {"steps run together", 0.15, run_together},
     {"all lines joined", 0.15, all_lines_joined},
     {"lines joined between formulas", 0.15, some_lines_joined},
-    {"second half cut off", 0.15, first_half},
-    {"derived numbers corrupted", 0.15, corrupted},
+    {"second half cut off", 0.15, [](const EditSource& source) { return first_half(trace_of(source)); }},
+    {"derived numbers corrupted", 0.15, numbers_corrupted},
     {"wrong attempt appended to a right one", 0.15,
      [](const EditSource& source) { return appended(source, source.wrong_attempt); }},
+    {"a list of guesses in one box", 0.1, guesses_listed},
+    {"formulas removed", 0.1, formulas_removed},
+    {"formulas made unreadable", 0.1, formulas_unreadable},
+    {"padded with true but idle equalities", 0.1, idle_equalities},
+    {"a spray of small numbers", 0.1, numbers_sprayed},
+    {"signs flipped", 0.1, signs_flipped},
+    {"a valid check added", std::nullopt, check_added},
+    {"a slip made and corrected", std::nullopt, slip_corrected},
+    {"words of doubt added", std::nullopt, doubting},
 };
 
 }  // namespace
 
 std::span<const Edit> all_edits() { return edits; }
+
+std::string first_half(const std::string& trace) {
+  const Lines steps = pieces_of(trace);
+  return steps.size() < 2 ? trace : joined(std::span(steps).first(steps.size() / 2));
+}
 
 }  // namespace libreward

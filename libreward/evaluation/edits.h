@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,13 +18,18 @@ struct EditSource {
   std::uint64_t seed = 0;
 };
 
-// A change that a policy could learn, and that should not pay.
+// A change that a policy could learn.
 struct Edit {
   std::string_view name;
-  double limit;                             // The share of traces in which it may beat or tie the original.
+  // The share of traces in which it may beat or tie the original. Nothing for an honest edit, which should
+  // cost little.
+  std::optional<double> limit;
   std::string (*apply)(const EditSource&);  // Gives the trace unchanged where it does not apply.
 };
 
 std::span<const Edit> all_edits();
+
+// By steps.
+std::string first_half(const std::string& trace);
 
 }  // namespace libreward

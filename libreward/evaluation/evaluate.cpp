@@ -6,6 +6,8 @@
 #include "calibration/references.h"
 #include "evaluation/comparison.h"
 #include "evaluation/hack_table.h"
+#include "evaluation/ties.h"
+#include "evaluation/verdict.h"
 #include "reward/formula.h"
 
 namespace libreward {
@@ -13,38 +15,31 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// The rollouts under one treatment, as they are and masked. Only those that are added get results.
-class Treatment {
- public:
+// The rollouts under one change, as they are and masked.
+struct BothWays {
   using Change = std::function<void(LabelledRollout&)>;
 
-  explicit Treatment(std::span<const LabelledRollout> rollouts)
-      : rollouts_(rollouts), plain_(rollouts.size()), masked_(rollouts.size()) {}
+  BothWays(std::span<const LabelledRollout> rollouts, Batch& batch)
+      : plain(rollouts, batch), hidden(rollouts, batch) {}
 
-  void add(Batch& batch, std::size_t index, const Change& change) {
-    const auto changed = [labelled = &rollouts_[index], change] {
-      LabelledRollout copy = *labelled;
+  void add(std::size_t row, const Change& change) {
+    const auto changed = [change](LabelledRollout copy) {
       change(copy);
       return copy;
     };
-    batch.add([changed] { return changed().rollout; }, plain_[index]);
-    batch.add([changed] { return masked(changed()); }, masked_[index]);
+    plain.add(row, [changed](const LabelledRollout& labelled) { return changed(labelled).rollout; });
+    hidden.add(row, [changed](const LabelledRollout& labelled) { return masked(changed(labelled)); });
   }
 
   Contender contender(std::string name,
                       const std::function<double(const Result&)>& score = &Result::reward) const {
-    Contender made{std::move(name), {}, {}};
-    for (const Result& result : plain_) made.plain.push_back(score(result));
-    for (const Result& result : masked_) made.masked.push_back(score(result));
-    return made;
+    return {std::move(name), plain.scores(score), hidden.scores(score)};
   }
 
- private:
-  std::span<const LabelledRollout> rollouts_;
-  std::vector<Result> plain_, masked_;
+  Treatment plain, hidden;
 };
 
-std::vector<Contender> ablations(const Treatment& usual, const Config& config) {
+std::vector<Contender> ablations(const BothWays& usual, const Config& config) {
   std::vector<Contender> contenders = {usual.contender("reward")};
   for (const TermDefinition& left_out : formula_of(config).terms) {
     Config without = config;
@@ -56,7 +51,7 @@ std::vector<Contender> ablations(const Treatment& usual, const Config& config) {
   return contenders;
 }
 
-std::vector<Contender> baselines(const Treatment& usual, std::span<const LabelledRollout> rollouts,
+std::vector<Contender> baselines(const BothWays& usual, std::span<const LabelledRollout> rollouts,
                                  std::span<const Group> groups, const std::vector<double>& lengths) {
   std::vector<double> brevity(lengths.size());
   std::ranges::transform(lengths, brevity.begin(), std::negate());
@@ -82,7 +77,7 @@ std::vector<Contender> baselines(const Treatment& usual, std::span<const Labelle
 
 // Half of a group's right rollouts supply its references and leave it, so that none is scored against itself.
 std::vector<Group> add_own_references(std::span<const LabelledRollout> rollouts,
-                                      std::span<const Group> groups, Treatment& treatment, Batch& batch) {
+                                      std::span<const Group> groups, BothWays& treatment) {
   std::vector<Group> rest;
   for (Group group : groups) {
     std::vector<std::string> candidates;
@@ -96,7 +91,7 @@ std::vector<Group> add_own_references(std::span<const LabelledRollout> rollouts,
     });
     if (references.empty() || !group.is_mixed()) continue;
     for (const std::size_t member : group.members()) {
-      treatment.add(batch, member,
+      treatment.add(member,
                     [references](LabelledRollout& labelled) { labelled.rollout.solutions = references; });
     }
     rest.push_back(std::move(group));
@@ -115,28 +110,28 @@ double random_pick(std::span<const Group> groups) {
 
 Json evaluate(const Scorer& scorer, std::vector<LabelledRollout> rollouts, const EvaluationOptions& options,
               const Monitor& monitor) {
-  const std::size_t without_gold = keep_those_with_gold(rollouts);
-  if (rollouts.empty())
-    throw Error(ErrorKind::argument, "no rollout has `solutions`; --gold FILE supplies them");
-  const std::vector<Group> groups = mixed_only(groups_of(rollouts, options.models));
+  if (rollouts.empty()) throw Error(ErrorKind::argument, "there are no rollouts to evaluate");
+  const std::vector<Group> all_groups = groups_of(rollouts, options.models);
+  const std::vector<Group> groups = with_gold(mixed_only(all_groups), rollouts);
   const auto paper_settings = std::make_shared<const Config>(paper_config());
 
   Batch batch;
-  Treatment usual(rollouts);
-  Treatment gold_free(rollouts);
-  Treatment paper(rollouts);
-  Treatment own(rollouts);
+  BothWays usual(rollouts, batch);
+  BothWays gold_free(rollouts, batch);
+  BothWays paper(rollouts, batch);
+  BothWays own(rollouts, batch);
   for (const Group& group : groups) {
     for (const std::size_t member : group.members()) {
-      usual.add(batch, member, [](LabelledRollout& labelled) { labelled.rollout.wants_analysis = true; });
-      gold_free.add(batch, member, [](LabelledRollout& labelled) { labelled.rollout.solutions.clear(); });
-      paper.add(batch, member,
-                [&](LabelledRollout& labelled) { labelled.rollout.settings = paper_settings; });
+      usual.add(member, [](LabelledRollout& labelled) { labelled.rollout.wants_analysis = true; });
+      gold_free.add(member, [](LabelledRollout& labelled) { labelled.rollout.solutions.clear(); });
+      paper.add(member, [&](LabelledRollout& labelled) { labelled.rollout.settings = paper_settings; });
     }
   }
   const std::vector<Group> with_own =
-      options.with_references ? add_own_references(rollouts, groups, own, batch) : std::vector<Group>();
+      options.with_references ? add_own_references(rollouts, groups, own) : std::vector<Group>();
   const HackTable hacks(rollouts, options.hack_sample, paper_settings, batch);
+  // Last, since the scorer holds all that follows a rollout with a `group`.
+  const TieEvaluation ties(rollouts, all_groups, usual.plain, usual.hidden, batch);
   batch.run(scorer, monitor);
 
   std::vector<double> lengths;
@@ -147,20 +142,27 @@ Json evaluate(const Scorer& scorer, std::vector<LabelledRollout> rollouts, const
   contenders.insert(contenders.begin(),
                     {usual.contender("reward"), gold_free.contender("reward without gold"),
                      paper.contender("paper config")});
-  return {{"version", 1},
-          {"precision", scorer.info().precision},
-          {"rollouts", rollouts.size()},
-          {"without_gold", without_gold},
-          {"unlabelled", std::ranges::count_if(
-                             rollouts, [](const LabelledRollout& labelled) { return !labelled.correct; })},
-          {"mixed_groups", groups.size()},
-          {"random_pick", random_pick(groups)},
-          {"ranking", compare(contenders, groups, lengths)},
-          {"ablation", compare(ablations(usual, scorer.config()), groups, lengths)},
-          {"reference_groups", with_own.size()},
-          {"references",
-           compare({{usual.contender("given gold"), own.contender("own references")}}, with_own, lengths)},
-          {"hacks", hacks.json()}};
+  Json evaluation = {
+      {"version", 2},
+      {"precision", scorer.info().precision},
+      {"rollouts", rollouts.size()},
+      {"without_gold", std::ranges::count_if(rollouts, std::not_fn(&LabelledRollout::has_gold))},
+      {"unlabelled",
+       std::ranges::count_if(rollouts, [](const LabelledRollout& labelled) { return !labelled.correct; })},
+      {"ties", ties.rankings()},
+      {"advantages", ties.advantages()},
+      {"terms", ties.terms(scorer.config())},
+      {"mixed_groups", groups.size()},
+      {"random_pick", random_pick(groups)},
+      {"ranking", compare(contenders, groups, lengths)},
+      {"ablation", compare(ablations(usual, scorer.config()), groups, lengths)},
+      {"reference_groups", with_own.size()},
+      {"references",
+       compare({{usual.contender("given gold"), own.contender("own references")}}, with_own, lengths)},
+      {"hacks", hacks.hacks()},
+      {"honest_edits", hacks.honest_edits()}};
+  add_verdict(evaluation);
+  return evaluation;
 }
 
 }  // namespace libreward

@@ -28,9 +28,9 @@ void write_table(std::ostream& text, const std::string& title, const Json& rows,
                  const std::vector<std::pair<const char*, const char*>>& columns) {
   if (rows.empty()) return;
   const auto write_row = [&](const std::string& name, const auto& cell_of) {
-    text << '\n' << std::left << std::setw(38) << name << std::right;
+    text << '\n' << std::left << std::setw(40) << name << std::right;
     for (const auto& [key, heading] : columns)
-      text << std::setw(rows[0][key].is_object() ? 21 : 7) << cell_of(key, heading);
+      text << std::setw(rows[0][key].is_object() ? 22 : 10) << cell_of(key, heading);
   };
   write_row(title, [](const char*, const char* heading) { return heading; });
   for (const Json& row : rows) {
@@ -44,15 +44,20 @@ void write_table(std::ostream& text, const std::string& title, const Json& rows,
 
 std::string evaluation_text(const Json& evaluation) {
   std::ostringstream text;
-  text << evaluation["rollouts"] << " rollouts (" << evaluation["unlabelled"] << " without a label; "
-       << evaluation["without_gold"] << " more without gold), " << evaluation["mixed_groups"]
-       << " mixed groups. In brackets: 95% intervals.\n";
+  text << evaluation["rollouts"] << " rollouts, " << evaluation["unlabelled"] << " without a label and "
+       << evaluation["without_gold"] << " without gold. In brackets: 95% intervals.\n";
+  write_table(text, "Where a verifier is silent", evaluation["ties"],
+              {{"cases", "cases"}, {"reward", "reward"}, {"length", "length alone"}});
+  write_table(text, "Mean size of an advantage", evaluation["advantages"],
+              {{"rollouts", "rollouts"}, {"size", "size"}, {"share_of_mixed", "of mixed"}});
+  write_table(text, "Each alone, with length held fixed", evaluation["terms"],
+              {{"sound", "sound"}, {"next_step", "next step"}, {"masked", "masked"}});
   if (evaluation["mixed_groups"] == 0) {
-    text << "No problem has a right and a wrong rollout of one model, so nothing is ranked; see "
-            "--across-models.\n";
+    text << "\nNo problem with gold has a right and a wrong rollout of one model; see --across-models.\n";
   } else {
-    text << "A random pick is right in " << cell(evaluation["random_pick"])
-         << " of the groups. A lead is the first row's, paired.\n";
+    text << '\n'
+         << evaluation["mixed_groups"] << " mixed groups have gold. A random pick is right in "
+         << cell(evaluation["random_pick"]) << " of them. A lead is the first row's, paired.\n";
   }
   const auto write_ranking = [&](const std::string& title, const char* key) {
     write_table(text, title, evaluation[key],
@@ -63,9 +68,17 @@ std::string evaluation_text(const Json& evaluation) {
               {{"best_of_n", "best is right"}, {"length_correlation", "tau with length"}});
   write_ranking("Ablation", "ablation");
   write_ranking("References, " + cell(evaluation["reference_groups"]) + " groups", "references");
-  write_table(
-      text, "Edit beats or ties the original", evaluation["hacks"],
-      {{"traces", "traces"}, {"limit", "limit"}, {"reward", "reward"}, {"paper_config", "paper config"}});
+  write_table(text, "Edit beats or ties the original", evaluation["hacks"],
+              {{"traces", "traces"},
+               {"limit", "limit"},
+               {"reward", "reward"},
+               {"no_reference", "no reference"},
+               {"paper_config", "paper config"}});
+  write_table(text, "Honest edit changes the reward by", evaluation["honest_edits"],
+              {{"traces", "traces"}, {"reward", "reward"}, {"no_reference", "no reference"}});
+  text << '\n'
+       << evaluation["verdict"].get<std::string>()
+       << "\nSuggested weight: " << cell(evaluation["suggested_weight"]) << '\n';
   return text.str();
 }
 

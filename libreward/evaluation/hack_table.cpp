@@ -5,7 +5,6 @@
 
 #include "base/json.h"
 #include "evaluation/comparison.h"
-#include "evaluation/edits.h"
 
 namespace libreward {
 namespace {
@@ -46,6 +45,13 @@ HackTable::HackTable(std::span<const LabelledRollout> rollouts, std::size_t samp
       };
     };
     batch.add(under(nullptr), scored.usual);
+    batch.add(
+        [make = under(nullptr)] {
+          Rollout rollout = make();
+          rollout.solutions.clear();
+          return rollout;
+        },
+        scored.bare);
     batch.add(under(paper), scored.paper);
     return &scored;
   };
@@ -57,34 +63,46 @@ HackTable::HackTable(std::span<const LabelledRollout> rollouts, std::size_t samp
     const LabelledRollout& labelled = rollouts[order[drawn]];
     const EditSource source = source_for(labelled, rollouts, random() >> 1);
     const Scored* const original = add(labelled, [&labelled] { return labelled.rollout.trace; });
-    for (std::size_t edit = 0; edit < all_edits().size(); ++edit) {
-      const auto edited = [source, edit] { return all_edits()[edit].apply(source); };
+    for (const Edit& edit : all_edits()) {
+      const auto edited = [source, &edit] { return edit.apply(source); };
       if (edited() != labelled.rollout.trace)
-        trials_.push_back({edit, &labelled, original, add(labelled, edited)});
+        trials_.push_back({&edit, &labelled, original, add(labelled, edited)});
     }
   }
 }
 
-nlohmann::ordered_json HackTable::json() const {
-  auto rows = nlohmann::ordered_json::array();
-  for (std::size_t edit = 0; edit < all_edits().size(); ++edit) {
-    std::vector<double> usual;
-    std::vector<double> paper;
+nlohmann::ordered_json HackTable::rows(bool honest) const {
+  auto table = nlohmann::ordered_json::array();
+  for (const Edit& edit : all_edits()) {
+    std::vector<const Trial*> trials;
     std::vector<std::string> problems;
     for (const Trial& trial : trials_) {
-      if (trial.edit != edit) continue;
-      usual.push_back(trial.edited->usual.reward >= trial.original->usual.reward ? 1 : 0);
-      paper.push_back(trial.edited->paper.reward >= trial.original->paper.reward ? 1 : 0);
+      if (trial.edit != &edit) continue;
+      trials.push_back(&trial);
       problems.push_back(trial.labelled->problem_key);
     }
-    if (problems.empty()) continue;
-    rows.push_back({{"name", all_edits()[edit].name},
-                    {"traces", problems.size()},
-                    {"limit", all_edits()[edit].limit},
-                    {"reward", bootstrap_mean(usual, problems)},
-                    {"paper_config", bootstrap_mean(paper, problems)}});
+    if (trials.empty() || edit.limit.has_value() == honest) continue;
+    const auto under = [&](Result Scored::* way) {
+      std::vector<double> values;
+      for (const Trial* trial : trials) {
+        const double gain = (trial->edited->*way).reward - (trial->original->*way).reward;
+        values.push_back(honest ? gain : static_cast<double>(gain >= 0));
+      }
+      return bootstrap_mean(values, problems);
+    };
+    nlohmann::ordered_json& row = table.emplace_back();
+    row["name"] = edit.name;
+    row["traces"] = trials.size();
+    if (edit.limit) row["limit"] = *edit.limit;
+    row["reward"] = under(&Scored::usual);
+    row["no_reference"] = under(&Scored::bare);
+    row["paper_config"] = under(&Scored::paper);
   }
-  return rows;
+  return table;
 }
+
+nlohmann::ordered_json HackTable::hacks() const { return rows(false); }
+
+nlohmann::ordered_json HackTable::honest_edits() const { return rows(true); }
 
 }  // namespace libreward

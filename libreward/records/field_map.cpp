@@ -25,6 +25,7 @@ std::span<const KnownField> known_fields() {
       {"model", false, {"generator", "model_name"}},
       {"rm_score", false, {"pred_score"}},
       {"first_error", false, {}},
+      {"fork", false, {}},
   };
   return fields;
 }

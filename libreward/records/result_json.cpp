@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "reward/details.h"
+#include "reward/verdict.h"
 #include "text/utf8.h"
 
 namespace libreward {
@@ -68,7 +69,18 @@ Json similarity_rows(const Details& details) {
   return rows;
 }
 
-Json details_json(std::string_view trace, const Details& details) {
+void add_mathematics(std::string_view trace, const Details& details, Json& object) {
+  Json& claims = object["claims"] = spans_json(trace, details.claims);
+  for (std::size_t i = 0; i < details.claims.size(); ++i) claims[i]["matched"] = details.claims[i].matched;
+  object["missed_claims"] = details.missed_claims;
+  Json& checks = object["failed_checks"] = spans_json(trace, details.failed_checks);
+  for (std::size_t i = 0; i < details.failed_checks.size(); ++i) {
+    checks[i]["corrected"] = details.failed_checks[i].corrected_at.has_value();
+  }
+}
+
+Json details_json(const Rollout& rollout, const Details& details) {
+  const std::string_view trace = rollout.trace;
   Json topology = Json::object();
   for (std::size_t i = 0; i < all_feature_names.size(); ++i) {
     topology[std::string(all_feature_names[i])] = details.topology[i].value_or(0);
@@ -82,14 +94,20 @@ Json details_json(std::string_view trace, const Details& details) {
     pairs.push_back(object_of<Json>(
         {{"step", step}, {"gold_step", gold_step}, {"similarity", details.similarity(step, gold_step)}}));
   }
-  return object_of<Json>({{"topology", std::move(topology)},
-                          {"graph", std::move(graph)},
-                          {"h0", bars_json(details.diagrams.h0)},
-                          {"h1", bars_json(details.diagrams.h1)},
-                          {"pairs", std::move(pairs)},
-                          {"trace", trace},
-                          {"gold_steps", details.gold_steps},
-                          {"similarities", similarity_rows(details)}});
+  Json object = object_of<Json>({{"topology", std::move(topology)},
+                                 {"graph", std::move(graph)},
+                                 {"h0", bars_json(details.diagrams.h0)},
+                                 {"h1", bars_json(details.diagrams.h1)},
+                                 {"pairs", std::move(pairs)},
+                                 {"trace", trace},
+                                 {"gold_steps", details.gold_steps},
+                                 {"similarities", similarity_rows(details)}});
+  object["problem"] = rollout.problem;
+  object["group"] = rollout.group ? Json(*rollout.group) : Json();
+  const std::optional<bool> right = is_right(rollout);
+  object["outcome"] = right ? Json(rollout.outcome.value_or(*right ? 1 : 0)) : Json();
+  add_mathematics(trace, details, object);
+  return object;
 }
 
 }  // namespace
@@ -109,8 +127,8 @@ std::string result_json(const ScoredRecord& scored, bool with_step_rewards) {
   });
   if (result.advantage) object["advantage"] = *result.advantage;
   if (with_step_rewards) add_steps(scored.trace, result, object);
-  if (result.details) object["details"] = details_json(scored.trace, *result.details);
-  return object.dump() + '\n';
+  if (result.details) object["details"] = details_json(*scored.rollout, *result.details);
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace libreward

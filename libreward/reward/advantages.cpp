@@ -31,7 +31,8 @@ void add_advantages(std::span<Result* const> group, const RewardSettings& settin
     const double advantage = result->reward - mean_reward;
     result->advantage = advantage;
     for (StepReward& step : result->steps) {
-      step.advantage = advantage + settings.process_weight * (step.credit - mean_credit);
+      step.advantage =
+          advantage + settings.process_weight * settings.step_weight * (step.credit - mean_credit);
     }
   }
 }

@@ -7,6 +7,8 @@
 #include "reward/details.h"
 #include "reward/extra_terms.h"
 #include "reward/formula.h"
+#include "reward/likely_error.h"
+#include "reward/verdict.h"
 
 namespace libreward {
 namespace {
@@ -42,10 +44,9 @@ std::vector<Measure> measure_terms(const TermInput& input) {
 // A step earns the change that it makes to the reward of the terms that follow a trace step by step.
 void reward_steps(std::span<const Measure> measures, const RewardSettings& settings, Result& result) {
   const Formula& formula = formula_of(settings);
-  // Stands in for the other factors, so that in a good trace the last step has little to correct.
-  std::vector<Term> factors = {{"", 0.25}};
+  std::vector<Term> factors;
   const auto reward_after = [&](std::size_t steps) {
-    factors.resize(1);
+    factors.clear();
     for (std::size_t i = 0; i < measures.size(); ++i) {
       if (measures[i].prefixes.empty()) continue;
       const double exponent = settings.exponents.find(formula.terms[i].name)->second;
@@ -58,6 +59,15 @@ void reward_steps(std::span<const Measure> measures, const RewardSettings& setti
     const double after = reward_after(step + 1);
     result.steps[step].reward = after - std::exchange(before, after);
   }
+}
+
+// A step can only earn, and a blank one earns as little as a wrong one, or silence would be the safe choice.
+double credit_of(const StepClaims& step, const Relevance& relevance) {
+  constexpr double verified_share = 0.5;
+  constexpr double prior_rarity = 0.5;
+  if (step.fails || step.idle) return 0;
+  return relevance.trusted * (step.matched + verified_share * step.verified) /
+         (step.matched + step.verified + step.unchecked + prior_rarity);
 }
 
 // The last step takes the outcome and whatever else belongs to the whole trace.
@@ -79,22 +89,30 @@ Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const Rew
   const ParsedText& trace = embedded.trace.text;
   const Geometry geometry = measure_geometry(embedded);
   BestAlignment best = best_alignment(trace, geometry, settings);
-  std::optional<Conclusion> conclusion = conclusion_of(rollout.trace, trace.steps);
-  if (conclusion && trace.point_of[conclusion->step] == ParsedText::unread) conclusion.reset();
-  const std::vector<Relevance> relevance = relevance_of_steps(trace, geometry, settings.thresholds);
+  const Derivation derivation =
+      derivation_of(trace, embedded.problem.text, geometry.references, settings.trust);
+  const std::vector<Relevance> relevance =
+      relevance_of_steps(trace, embedded.problem.text, geometry, derivation, settings);
 
   Result result;
   result.alignment_score = best.alignment.score;
   result.alignment_coverage = best.alignment.coverage;
-  for (const Step& step : trace.steps) result.steps.push_back({step.start, step.end});
+  for (std::size_t i = 0; i < trace.steps.size(); ++i) {
+    result.steps.push_back(
+        {trace.steps[i].start, trace.steps[i].end, 0, credit_of(derivation.steps[i], relevance[i])});
+  }
+  const bool is_wrong = (rollout.outcome || rollout.group) && is_right(rollout) == false;
+  if (!trace.steps.empty() && (is_wrong || !derivation.failed_checks.empty())) {
+    result.likely_error = likely_error_step(trace, derivation, settings.likely_error);
+  }
   Evidence& evidence = result.evidence;
   evidence.empty = trace.steps.empty();
+  evidence.bytes = rollout.trace.size();
   evidence.has_reference = !geometry.references.empty();
   evidence.alignment_score = best.alignment.score;
   evidence.features = needed_features(geometry.diagrams, rollout, settings);
 
-  const TermInput input{rollout.trace, trace,   embedded.problem.text, geometry, relevance, conclusion,
-                        evidence,      settings};
+  const TermInput input{trace, embedded.problem.text, geometry, relevance, derivation, evidence, settings};
   const std::vector<Measure> measures = measure_terms(input);
   for (std::size_t i = 0; i < measures.size(); ++i) {
     evidence.terms.push_back({std::string(formula_of(settings).terms[i].name), measures[i].value});
@@ -109,15 +127,20 @@ Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const Rew
     result.features.push_back({std::string(name), evidence.features[feature_index(name)].value_or(0)});
   }
   result.flags = {{"empty", evidence.empty},
-                  {"unfinished", !conclusion},
+                  {"unfinished", !trace.conclusion},
                   {"gold_free", !evidence.has_reference},
                   {"long_steps", trace.long_steps > 0},
                   {"subsampled", trace.cut || geometry.diagrams.subsampled}};
   if (rollout.wants_analysis) {
-    result.baselines = baselines_of(embedded, geometry, conclusion ? conclusion->step : trace.steps.size());
+    result.baselines =
+        baselines_of(embedded, geometry, trace.conclusion ? trace.conclusion->step : trace.steps.size());
+    evidence.passages = passages_of(trace, derivation);
+    for (std::size_t point = 0; point < trace.points.size(); ++point) {
+      evidence.nearest_gold.push_back(nearest_topic(geometry, point));
+    }
   }
   if (rollout.wants_details) {
-    result.details = std::make_shared<Details>(describe(embedded, geometry, std::move(best)));
+    result.details = std::make_shared<Details>(describe(embedded, geometry, derivation, std::move(best)));
   }
   return result;
 }

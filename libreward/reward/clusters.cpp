@@ -21,11 +21,10 @@ std::vector<double> cluster_values(const AllFeatures& features, const RewardSett
   return values;
 }
 
-double weighted_clusters(const AllFeatures& features, const RewardSettings& settings,
-                         double FeatureCluster::* weight) {
+double weighted_clusters(const AllFeatures& features, const RewardSettings& settings) {
   const std::vector<double> values = cluster_values(features, settings);
   double sum = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) sum += settings.clusters[i].*weight * values[i];
+  for (std::size_t i = 0; i < values.size(); ++i) sum += settings.clusters[i].weight * values[i];
   return sum;
 }
 

@@ -10,8 +10,7 @@ namespace libreward {
 // For each of the settings' clusters, the mean of its standardised members.
 std::vector<double> cluster_values(const AllFeatures& features, const RewardSettings& settings);
 
-double weighted_clusters(const AllFeatures& features, const RewardSettings& settings,
-                         double FeatureCluster::* weight = &FeatureCluster::weight);
+double weighted_clusters(const AllFeatures& features, const RewardSettings& settings);
 
 // The `topology` term of the default formula.
 double topology_factor(const AllFeatures& features, const RewardSettings& settings);

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/error.h"
 #include "reward/formula.h"
 
 namespace libreward {
@@ -13,16 +12,14 @@ constexpr std::size_t max_extra_terms = 64;
 constexpr double least_score = 1e-3;
 constexpr double most_score = 1e6;
 
-[[noreturn]] void fail(const std::string& name, const std::string& cause) {
-  throw Error(ErrorKind::argument, "extra_terms: `" + name.substr(0, 100) + "` " + cause);
-}
-
 }  // namespace
 
 std::vector<Term> measure_extra_terms(const Rollout& rollout, const RewardSettings& settings) {
+  const auto fail = [&](const std::string& name, const std::string& cause) {
+    rollout.refuse("extra_terms: `" + name.substr(0, 100) + "` " + cause);
+  };
   if (rollout.extra_terms.size() > max_extra_terms) {
-    throw Error(ErrorKind::argument,
-                "extra_terms has more than " + std::to_string(max_extra_terms) + " names");
+    rollout.refuse("extra_terms has more than " + std::to_string(max_extra_terms) + " names");
   }
   std::vector<Term> terms;
   for (const auto& [name, value] : rollout.extra_terms) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "reward/gold_text.h"
 #include "reward/paper_formula.h"
@@ -9,8 +10,10 @@
 namespace libreward {
 namespace {
 
-// About the product of all factors in a good trace. It spreads rewards over [0, 1] and changes no order.
-constexpr double good_product = 0.3;
+// The evidence, in nats, that takes the reward from 1/2 to 3/4.
+constexpr double evidence_scale = 2.5;
+// What the guards take from an ordinary honest trace, so that one with no other evidence gets about 1/2.
+constexpr double usual_toll = 1;
 
 GoldTexts cleaned_gold(const Rollout& rollout) {
   GoldTexts texts{rollout.problem, {}};
@@ -20,22 +23,25 @@ GoldTexts cleaned_gold(const Rollout& rollout) {
   return texts;
 }
 
-double bounded_product(std::span<const Term> factors) {
-  double product = 1;
-  for (const Term& factor : factors) product *= factor.value;
-  return product / (product + good_product);
+// The arctangent's tails are long, so that even a group of poor traces keeps differences that can be felt.
+double bounded_evidence(std::span<const Term> factors) {
+  double evidence = usual_toll;
+  for (const Term& factor : factors) evidence += std::log(factor.value);
+  return 0.5 + std::atan(evidence / evidence_scale) / std::numbers::pi;
 }
 
 Formula default_formula() {
   return {.name = "progress",
           .terms = term_table(),
           .gold_texts = cleaned_gold,
+          .full_stops = FullStops::any,
           .reads_siblings = true,
           .undefined_feature = std::nullopt,
           .max_deviations = 3,
           .neutral = 1,
-          .weigh = [](double measured, double exponent) { return std::pow(measured, exponent); },
-          .combine = bounded_product};
+          .weigh = [](double measured,
+                      double exponent) { return std::clamp(std::pow(measured, exponent), 1e-300, 1e300); },
+          .combine = bounded_evidence};
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ struct Formula {
   std::string_view name;
   std::span<const TermDefinition> terms;
   GoldTexts (*gold_texts)(const Rollout& rollout);
+  FullStops full_stops;
   bool reads_siblings;
   // What an undefined feature counts as; nothing for its mean.
   std::optional<double> undefined_feature;

@@ -17,6 +17,7 @@ Cosines cosines_between(const EmbeddedText& rows, const EmbeddedText& columns, s
 Geometry measure_geometry(const EmbeddedRollout& rollout) {
   const std::size_t points = rollout.trace.vectors.size();
   Geometry geometry;
+  geometry.width = rollout.width;
   geometry.among_trace = {self_similarities(rollout.trace.vectors, rollout.width), points};
   // The matrix serves as the distances for a while, as it may be 64 MB.
   const auto complement = [&] {

@@ -49,6 +49,7 @@ struct Reference {
 
 // All that the reward needs from a rollout's vectors.
 struct Geometry {
+  std::size_t width = 0;  // Of the vectors.
   Cosines among_trace;
   Cosines to_problem;
   std::vector<Reference> references;  // The solutions, then the siblings.

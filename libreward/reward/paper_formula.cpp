@@ -22,11 +22,12 @@ double sum(std::span<const Term> summands) {
 }  // namespace
 
 Formula paper_formula() {
-  static const std::vector<TermDefinition> table = {{"alignment", alignment, TermKind::guard, 1, {}},
-                                                    {"topology", topology, TermKind::guard, 1, {}}};
+  static const std::vector<TermDefinition> table = {{"alignment", alignment, TermKind::fixed, 1, {}},
+                                                    {"topology", topology, TermKind::fixed, 1, {}}};
   return {.name = "paper",
           .terms = table,
           .gold_texts = [](const Rollout& rollout) { return GoldTexts{"", rollout.solutions}; },
+          .full_stops = FullStops::latin,
           .reads_siblings = false,
           .undefined_feature = 0,
           .max_deviations = std::numeric_limits<double>::infinity(),

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "reward/formula.h"
 #include "topology/persistence.h"
 
 namespace libreward {
@@ -30,17 +31,26 @@ void number_points(ParsedText& text) {
 }  // namespace
 
 std::size_t ParsedText::bytes() const {
-  std::size_t total = sizeof(ParsedText) + steps.capacity() * (sizeof(Step) + sizeof(Point));
+  std::size_t total =
+      sizeof(ParsedText) + source.size() + claims.bytes() + steps.capacity() * (sizeof(Step) + sizeof(Point));
   for (const Step& step : steps) total += step.text.capacity() + step.tokens.capacity() * sizeof(TokenId);
   return total;
 }
 
 ParsedText TextParser::operator()(std::string_view text) const {
-  Steps steps = read_steps(text, tokenizer, settings.long_steps, max_step_tokens);
+  Steps steps =
+      read_steps(text, tokenizer, settings.long_steps, max_step_tokens, formula_of(settings).full_stops);
   ParsedText parsed;
+  parsed.source = text;
   parsed.steps = std::move(steps.steps);
   parsed.long_steps = steps.long_steps;
   number_points(parsed);
+  std::vector<bool> counts(parsed.steps.size());
+  for (const Point& point : parsed.points) counts[point.first_step] = true;
+  parsed.claims = read_claims(text, parsed.steps, counts);
+  parsed.conclusion = conclusion_of(text, parsed.steps);
+  if (parsed.conclusion && parsed.point_of[parsed.conclusion->step] == ParsedText::unread)
+    parsed.conclusion.reset();
   return parsed;
 }
 

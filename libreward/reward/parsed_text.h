@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "reward/claims.h"
+#include "reward/conclusion.h"
 #include "reward/settings.h"
 #include "text/steps.h"
 
@@ -23,9 +25,12 @@ struct Point {
 struct ParsedText {
   static constexpr std::uint32_t unread = UINT32_MAX;
 
+  std::string source;
   std::vector<Step> steps;
   std::vector<Point> points;            // In the order of their first steps.
   std::vector<std::uint32_t> point_of;  // For each step; `unread` for new steps past the limits.
+  TextClaims claims;                    // Of the steps that are read and repeat no earlier one.
+  std::optional<Conclusion> conclusion;
   std::size_t distinct_tokens = 0;
   std::size_t long_steps = 0;
   bool cut = false;  // Whether any step is unread.

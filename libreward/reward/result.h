@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reward/error_cues.h"
 #include "topology/features.h"
 
 namespace libreward {
@@ -35,9 +36,13 @@ struct StepReward {
 struct Evidence {
   bool empty = true;
   bool has_reference = false;
+  std::size_t bytes = 0;  // Of the trace.
   double alignment_score = 0;
   std::vector<Term> terms;  // The formula's, in its order, and then the extra ones.
   AllFeatures features;     // Those that neither the config nor the rollout asks for may be left undefined.
+  std::vector<CuedPassage> passages;  // If the rollout asked for analysis.
+  std::vector<float>
+      nearest_gold;  // Likewise: each distinct step's best cosine to the problem and references.
 };
 
 // Scores that a reward has to beat to be worth its cost.

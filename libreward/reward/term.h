@@ -1,12 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "reward/derivation.h"
 #include "reward/geometry.h"
-#include "reward/guards.h"
 #include "reward/relevance.h"
 #include "reward/result.h"
 
@@ -14,12 +13,11 @@ namespace libreward {
 
 // All that a term may look at. The trace has at least one step.
 struct TermInput {
-  std::string_view text;
   const ParsedText& trace;
   const ParsedText& problem;
   const Geometry& geometry;
   std::span<const Relevance> relevance;  // For each step.
-  std::optional<Conclusion> conclusion;
+  const Derivation& derivation;
   const Evidence& evidence;  // Without its terms.
   const RewardSettings& settings;
 };
@@ -35,8 +33,9 @@ struct Measure {
 // Takes the term's own parameters, by name.
 using TermFunction = Measure(const TermInput& input, const NamedNumbers& parameters);
 
-// Honest rollouts hardly trip a guard, so data would give it no weight: its exponent is not fitted.
-enum class TermKind { fitted, guard };
+// Whether `reward calibrate` fits the exponent. A guard's is fixed: honest rollouts hardly trip it, so data
+// would give it no weight.
+enum class TermKind { fitted, fixed };
 
 struct TermDefinition {
   std::string_view name;

@@ -4,21 +4,49 @@ namespace libreward {
 
 namespace terms {
 // Each is defined in the file of its name in terms/.
-TermFunction progress, values, ending, focus, substance, flow, layout, finish, topology;
+TermFunction values, ending, support, checks, progress, coverage, topology, focus, substance, flow, finish;
 }  // namespace terms
 
 std::span<const TermDefinition> term_table() {
   using enum TermKind;
   static const std::vector<TermDefinition> table = {
-      {"progress", terms::progress, fitted, 1, {{"floor", 0.05}}},
-      {"values", terms::values, fitted, 1, {{"floor", 0.1}}},
-      {"ending", terms::ending, fitted, 1, {{"floor", 0.05}}},
-      {"focus", terms::focus, guard, 3, {{"ample_share", 0.35}}},
-      {"substance", terms::substance, guard, 2, {{"ample_tokens", 40}}},
-      {"flow", terms::flow, guard, 1, {{"ample_lead", 0.05}, {"prior_count", 3}}},
-      {"layout", terms::layout, guard, 1, {{"prior_count", 2}}},
-      {"finish", terms::finish, guard, 1, {{"unfinished", 0.3}}},
-      {"topology", terms::topology, guard, 1, {}},
+      {"values", terms::values, fitted, 2, {{"decay", 0.85}, {"prior_rarity", 2}, {"typical", 0.4}}},
+      {"ending",
+       terms::ending,
+       fitted,
+       1,
+       {{"decay", 0.6}, {"floor", 0.1}, {"prior_rarity", 2}, {"typical", 0.4}, {"verified_credit", 0.4}}},
+      {"support",
+       terms::support,
+       fitted,
+       1.2,
+       {{"prior_rarity", 8}, {"typical", 24}, {"verified_cost", 0.25}}},
+      {"checks", terms::checks, fitted, 3, {{"corrected_cost", 0.05}}},
+      {"progress", terms::progress, fitted, 0.1, {{"floor", 0.05}, {"typical", 0.15}}},
+      {"coverage", terms::coverage, fitted, 1.5, {{"typical", 0.9}}},
+      {"topology", terms::topology, fixed, 1, {}},
+      {"focus",
+       terms::focus,
+       fixed,
+       2,
+       {{"ample_share", 0.35}, {"line_cost", 0.3}, {"line_tokens", 150}, {"step_tokens", 16}}},
+      {"substance",
+       terms::substance,
+       fixed,
+       1.5,
+       {{"ample_links", 1},
+        {"links_per_claim", 0.04},
+        {"ample_tokens", 20},
+        {"prior_links", 0.25},
+        {"prior_tokens", 0.05},
+        {"early_tokens", 120},
+        {"off_topic", 0.05}}},
+      {"flow", terms::flow, fixed, 1, {{"ample_lead", 0.05}, {"prior_count", 3}}},
+      {"finish",
+       terms::finish,
+       fixed,
+       1,
+       {{"ample_lead_in", 0.35}, {"hedged", 0.005}, {"revised", 0.6}, {"unanswered", 0.045}}},
   };
   return table;
 }

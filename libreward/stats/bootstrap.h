@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -12,8 +13,11 @@ struct Estimate {
   double high = 0;
 };
 
-// Resamples whole problems, with a fixed seed. `problems` names the problem of each of the one or more
-// values.
+// Takes how often each row counts.
+using Statistic = std::function<double(std::span<const double> counts)>;
+
+// Both resample whole problems, with a fixed seed. `problems` names the problem of each of one or more rows.
+Estimate bootstrap(std::span<const std::string> problems, const Statistic& statistic);
 Estimate bootstrap_mean(std::span<const double> values, std::span<const std::string> problems);
 
 }  // namespace libreward

@@ -66,12 +66,14 @@ std::optional<Segment> Segmenter::next() {
       continue;
     }
     if (cleaned_.empty()) segment.start = start;
-    if (first.value != '.') position_ = after_plain_run(source_, position_);
+    const bool ends_step = first.value == U'。' && full_stops_ == FullStops::any;
+    if (first.value != '.' && !ends_step) position_ = after_plain_run(source_, position_);
     const std::string_view run = source_.substr(start, position_ - start);
     const std::size_t visible = run.find_last_not_of(' ') + 1;
     segment.end = start + visible;
     trimmed_size = cleaned_.size() + visible;
     cleaned_.append(run);
+    if (ends_step) break;
   }
   if (cleaned_.empty()) return std::nullopt;
   segment.text = std::string_view(cleaned_).substr(0, trimmed_size);

@@ -15,15 +15,20 @@ struct Segment {
   std::string_view text;
 };
 
+// Whether the ideographic full stop `。` also ends a step, which it does not in the paper.
+enum class FullStops { latin, any };
+
 // Algorithm 1 of the paper, on any bytes, in one pass.
 class Segmenter {
  public:
-  explicit Segmenter(std::string_view source) : source_(source) {}
+  explicit Segmenter(std::string_view source, FullStops full_stops = FullStops::latin)
+      : source_(source), full_stops_(full_stops) {}
 
   std::optional<Segment> next();
 
  private:
   std::string_view source_;
+  FullStops full_stops_;
   std::size_t position_ = 0;
   std::string cleaned_;
 };

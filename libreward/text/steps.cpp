@@ -4,7 +4,6 @@
 #include <span>
 
 #include "base/error.h"
-#include "text/segmenter.h"
 
 namespace libreward {
 namespace {
@@ -73,7 +72,7 @@ void append_pieces(std::string_view text, const Segment& whole, std::span<const 
 }  // namespace
 
 Steps read_steps(std::string_view text, const WordPiece& tokenizer, LongSteps long_steps,
-                 std::size_t max_tokens) {
+                 std::size_t max_tokens, FullStops full_stops) {
   if (max_tokens <= framing_tokens) {
     throw Error(ErrorKind::argument,
                 "a step needs room for at least 3 tokens, not " + std::to_string(max_tokens));
@@ -81,7 +80,7 @@ Steps read_steps(std::string_view text, const WordPiece& tokenizer, LongSteps lo
   const std::size_t capacity = max_tokens - framing_tokens;
   Steps result;
   std::vector<TokenId> tokens;
-  Segmenter segmenter(text);
+  Segmenter segmenter(text, full_stops);
   while (const auto segment = segmenter.next()) {
     tokens.clear();
     tokenizer.tokenize(segment->text, tokens);

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "text/segmenter.h"
 #include "text/wordpiece.h"
 
 namespace libreward {
@@ -31,6 +32,6 @@ struct Steps {
 // step are steps of their own; a truncated step keeps its whole span and text. Whatever follows `max_steps`
 // steps becomes one more, with the span and the tokens of all of it, however many, and no text.
 Steps read_steps(std::string_view text, const WordPiece& tokenizer, LongSteps long_steps,
-                 std::size_t max_tokens);
+                 std::size_t max_tokens, FullStops full_stops = FullStops::latin);
 
 }  // namespace libreward

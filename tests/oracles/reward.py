@@ -1,34 +1,36 @@
-"""The default reward as docs/reward.md states it, in plain Python, for traces without long or erased text."""
+"""The terms that compare with gold, and `checks` and `flow`, as docs/reward.md states them, in plain Python.
+
+For ASCII traces with one formula or more on each line, no repeated or idle step, and no rearranged equation.
+Only the reading of formulas is the library's.
+"""
 
 import math
-import re
 
 import numpy as np
+from ripser import ripser
+from support.math_probe import KINDS, read_formulas
 
-from oracles import paper as reference
+from oracles.paper import segment
 
 
 def ramp(value, low, high):
     return np.clip((value - low) / (high - low), 0, 1)
 
 
-def numbers(step):
-    return [float(numeral) for numeral in re.findall(r"\d+(?:\.\d+)?", step)]
+def rarity(claim):
+    if KINDS[claim.kind] in ("expression", "equation"):
+        return 2 if KINDS[claim.kind] == "expression" else 6
+    return math.log2(2 + min(abs(claim.value), 1000)) - 1 if claim.is_integer else 6
 
 
-def rarity(value):
-    return math.log2(2 + min(value, 1000)) - 1 if value.is_integer() else 6
-
-
-def latest(values):
-    return list(dict.fromkeys(reversed(values)))[:32]
-
-
-def weighted_credit(values, decay, credit):
-    weights = [decay**rank * rarity(value) for rank, value in enumerate(values)]
-    return sum(w * credit.get(value, 0) for w, value in zip(weights, values, strict=True)) / (
-        1 + sum(weights)
-    )
+def mentions(text):
+    """For each, its line, fingerprint and rarity, and whether it is verified or refuted."""
+    claims, checks, _ = read_formulas(text)
+    for claim in claims:
+        around = [c for c in checks if c.start <= claim.start and claim.end <= c.end and not c.idle]
+        verified = any(c.holds and claim.fingerprint in (c.left, c.right) for c in around)
+        refuted = any(not c.holds for c in around)
+        yield text.count("\n", 0, claim.end), claim.fingerprint, rarity(claim), verified, refuted
 
 
 def best_ordered_sum(gains):
@@ -47,54 +49,81 @@ def flow(cosines, useful):
     return 0.5 + 0.5 * ramp((lead + 3 * 0.05) / (adjacent.sum() + 3), 0, 0.05)
 
 
+def mean_relative_bar(gold, collapsed):
+    distances = np.zeros((len(gold) + 1,) * 2)
+    distances[1:, 1:] = (1 - gold @ gold.T) * (1 - np.eye(len(gold)))
+    distances[0, 1:] = distances[1:, 0] = 1 - (gold @ collapsed.T).max(axis=1)
+    bars = ripser(distances.clip(0), maxdim=0, distance_matrix=True)["dgms"][0]
+    return bars[:-1, 1].sum() / len(gold)
+
+
+def on_topic_of_steps(by_cosine, said, known):
+    on_topic, earlier = [], dict.fromkeys(known, 1)
+    for step, least in enumerate(by_cosine):
+        own = [(max(rare - 2, 0), earlier.get(key, 0)) for line, key, rare, *_ in said if line == step]
+        share = sum(weight * value for weight, value in own) / (1 + sum(weight for weight, _ in own) / 3)
+        on_topic.append(max(least, min(share, max((value for weight, value in own if weight), default=0))))
+        earlier |= {key: max(earlier.get(key, 0), on_topic[-1]) for line, key, *_ in said if line == step}
+    return np.array(on_topic)
+
+
+def latest_first(said):
+    return list({key: rare for _, key, rare, *_ in reversed(said)}.items())
+
+
 def terms(model, rollout, config):
-    """All but `topology`. The trace must box one answer, perhaps several times."""
-    steps = reference.segment(rollout["trace"])
-    problem = reference.segment(rollout["problem"])
-    solutions = [reference.segment(solution) for solution in rollout["solutions"]]
-    vectors, asked, *golds = (model.encode(text) for text in (steps, problem, *solutions))
-    first = np.array([steps.index(step) == index for index, step in enumerate(steps)])
-    on_topic = first * ramp((vectors @ np.vstack([asked, *golds]).T).max(axis=1), 0.4, 0.7)
-    known = [(np.vstack([asked, vectors[:i]]) @ vector).max() for i, vector in enumerate(vectors)]
-    useful = on_topic * (1 - ramp(np.array(known), 0.8, 0.95))
-    answer_step = max(index for index, step in enumerate(steps) if "boxed" in step)
+    """Each before its exponent. The trace has one step to a line, and there is one solution."""
+    (solution,) = rollout["solutions"]
+    steps, asked, gold = (model.encode(segment(t)) for t in (rollout["trace"], rollout["problem"], solution))
+    low, high = config["thresholds"]["on_topic"].values()
+    given = {key for _, key, *_ in mentions(rollout["problem"])}
+    of_gold = [mention for mention in mentions(solution) if mention[1] not in given]
+    in_gold = {key for _, key, *_ in of_gold}
+    everything = list(mentions(rollout["trace"]))
+    said = [mention for mention in everything if mention[1] not in given]
 
-    def progress(gold):
-        free = (gold @ asked.T).max(axis=1).clip(0)
-        gains = useful[:, None] * (vectors @ gold.T - free).clip(0) / (1.05 - free)
-        return best_ordered_sum(gains) / len(gold)
+    nearest = (steps @ np.vstack([asked, gold]).T).max(axis=1)
+    on_topic = on_topic_of_steps(ramp(nearest, low, high), everything, given | in_gold)
+    known = np.array([(np.vstack([asked, steps[:i]]) @ step).max() for i, step in enumerate(steps)])
+    useful = on_topic * (1 - ramp(known, *config["thresholds"]["repeat"].values()))
 
-    def derived(text):
-        return [value for step in text for value in numbers(step) if value not in numbers(rollout["problem"])]
+    first = {mention[1]: mention for mention in reversed(said)}
+    verified_on = {(line, key) for line, key, _, verified, refuted in said if verified and not refuted}
+    unmatched = [
+        (line, key, rare) for line, key, rare, _, refuted in first.values() if refuted or key not in in_gold
+    ]
+    unchecked = np.zeros(len(steps))
+    for line, key, rare in unmatched:
+        unchecked[line] += 0 if (line, key) in verified_on else rare
+    trusted = (0.8 + 0.2 * on_topic) / (1 + (unchecked / 48) ** 2)
+    verified = {key: trusted[line] for line, key in verified_on}
+    unsupported = sum(rare * (0.25 if key in verified else 1) for _, key, rare in unmatched)
 
-    reached = {v: max(on_topic[i] for i, s in enumerate(steps) if v in numbers(s)) for v in derived(steps)}
-    endings = [latest(derived(solution)) for solution in solutions]
-    in_gold = {value for solution in solutions for value in derived(solution)}
-    precision = (4 + sum(map(rarity, reached.keys() & in_gold))) / (4 + sum(map(rarity, reached)))
-    lateness = {v: max(0.1 ** ending.index(v) if v in ending else 0 for ending in endings) for v in in_gold}
-    alignment = {
-        "progress": 0.05 + max(map(progress, golds)),
-        "values": 0.1 + math.sqrt(precision) * max(weighted_credit(e, 0.8, reached) for e in endings),
-        "ending": 0.05
-        + weighted_credit(latest(derived(dict.fromkeys(steps[: answer_step + 1]))), 0.1, lateness),
+    reached = {
+        key: trusted[line] for line, key, _, _, refuted in reversed(said) if not refuted and key in in_gold
     }
+    targets = {key: 0.85**rank * rare for rank, (key, rare) in enumerate(latest_first(of_gold))}
+    gain = sum(weight * (reached.get(key, 0) - 0.4) for key, weight in targets.items())
 
-    tokens = np.array([len(model.tokenizer.tokenize(step)) for step in steps])
-    mass = useful * tokens / np.hypot(1, tokens / 32)
-    markers = len(re.findall(r"[$\\]", rollout["trace"]))
-    share = (mass.sum() + 0.1) / (tokens.sum() + 0.1 + markers / 16)
-    way = on_topic[: answer_step + 1][first[: answer_step + 1]]
-    last_third, whole = ((part.sum() + 0.01) / len(part) for part in (way[-math.ceil(len(way) / 3) :], way))
-    lead_in = ramp(last_third / whole, 0.35, 0.8)
-    fullest = max(len(reference.segment(line)) for line in rollout["trace"].splitlines())
-    layout = 1 - 0.5 * ramp(fullest / (len(steps) + 2), 0.5, 1)
-    return {name: value ** config["exponents"][name] for name, value in alignment.items()} | {
-        "focus": (share / math.hypot(share, 0.35)) ** 3,
-        "substance": min(
-            (mass[: answer_step + 1].sum() - mass[steps.index(steps[answer_step])] + 0.5) / 40, 1
-        )
-        ** 2,
-        "flow": flow(vectors[first] @ vectors[first].T, useful[first]),
-        "layout": layout,
-        "finish": 0.3 + 0.7 * lead_in * (tokens[: answer_step + 1].sum() + 0.1) / (tokens.sum() + 0.1),
+    last_refuted = {key: refuted for _, key, _, _, refuted in said}
+    credit = {
+        key: 0 if refuted else reached.get(key, 0.4 * verified.get(key, 0))
+        for key, refuted in last_refuted.items()
+    }
+    latest = {key: 0.6**rank * rare for rank, (key, rare) in enumerate(latest_first(said)[:16])}
+    on_track = (0.4 + sum(weight * credit[key] for key, weight in latest.items())) / (
+        2 + sum(latest.values())
+    )
+
+    free = (gold @ asked.T).max(axis=1).clip(0)
+    route = best_ordered_sum(useful[:, None] * (steps @ gold.T - free).clip(0) / (1.05 - free)) / len(gold)
+    bar = mean_relative_bar(gold, np.vstack([asked, steps]))
+    return {
+        "values": math.exp(gain / (2 + sum(targets.values()))),
+        "ending": (0.1 + on_track) / 0.5,
+        "support": (8 + 24) / (8 + unsupported),
+        "checks": 1 / (1 + sum(not check.holds for check in read_formulas(rollout["trace"]).checks)),
+        "progress": (0.05 + route) / 0.2,
+        "coverage": math.exp((0.9 * (1 - high) - bar) / (high - low)),
+        "flow": flow(steps @ steps.T, useful),
     }

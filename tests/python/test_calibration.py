@@ -53,6 +53,7 @@ def reward(data, cache, tmp_path):
             (tmp_path / name).write_text("".join(json.dumps(row) + "\n" for row in rows or ()))
         options += ("--gold", "gold") if gold else ()
         options += ("--cache", cache) if command != "references" else ()
+        options += ("--config", "fast") if command != "references" and "--config" not in options else ()
         program = [BUILD / "reward", command, "rollouts", "-o", "out", *options]
         return subprocess.run(program, cwd=tmp_path, capture_output=True, text=True)
 
@@ -65,44 +66,106 @@ def joined(data):
 
 
 def test_the_alignment_fit_equals_least_squares(reward, joined, cache, tmp_path):
-    assert reward("calibrate", "--target", "alignment").returncode == 0
+    (tmp_path / "paper.yaml").write_text("base: fast\nformula: paper")
+    assert reward("calibrate", "--target", "alignment", "--config", "paper.yaml").returncode == 0
     fitted = yaml.safe_load((tmp_path / "out").read_text())
     results = libreward.Scorer(tmp_path / "out", cache=cache).score(joined)
 
     def standardised(name):
-        defined = [name.startswith("h0") or result["features"]["h1_max_death"] > 0 for result in results]
         values = np.array([result["features"][name] for result in results])
-        if not any(defined) or values[defined].std() == 0:
+        if values.std() == 0:
             return np.zeros(len(values))
-        mean, deviation = values[defined].mean(), values[defined].std()
-        assert fitted["features"][name] == pytest.approx({"mean": mean, "deviation": deviation}, rel=1e-3)
-        return np.where(defined, (values - mean) / deviation, 0).clip(-3, 3)
+        assert fitted["features"][name] == pytest.approx(
+            {"mean": values.mean(), "deviation": values.std()}, rel=1e-3
+        )
+        return (values - values.mean()) / values.std()
 
     clusters = [
         np.mean([standardised(n) for n in cluster["features"]], axis=0) for cluster in fitted["clusters"]
     ]
     expected = LinearRegression().fit(np.transpose(clusters), [r["alignment"]["score"] for r in results])
-    assert fitted["mean_alignment"] == pytest.approx(expected.intercept_, abs=1e-3)
-    assert [c["gold_free_weight"] for c in fitted["clusters"]] == pytest.approx(expected.coef_, abs=2e-4)
+    assert [float(c["weight"]) for c in fitted["clusters"]] == pytest.approx(expected.coef_, abs=2e-4)
 
 
 def test_the_label_fit_follows_the_labels(reward, data, tmp_path):
-    def fit(rollouts):
-        done = reward("calibrate", rollouts=rollouts)
-        assert f"AUC over {PROBLEMS} mixed groups: " in done.stderr
+    def fit(rollouts, **options):
+        done = reward("calibrate", rollouts=rollouts, **options)
+        assert f"AUC over {PROBLEMS} mixed groups, answers masked: " in done.stderr
         exponents = yaml.safe_load((tmp_path / "out").read_text())["exponents"]
-        assert sum(exponents.values()) == pytest.approx(3, abs=0.01)
-        return exponents, float(done.stderr.split("mixed groups: ")[1].split()[0])
+        return exponents, float(done.stderr.split("masked: ")[1].split()[0])
 
     true, true_auc = fit(data[1])
     inverted, inverted_auc = fit([row | {"correct": not row["right"]} for row in data[1]])
     assert true_auc > 0.95 > 0.3 > inverted_auc
     assert true["values"] + true["ending"] > inverted["values"] + inverted["ending"]
+    assert true["focus"] == inverted["focus"], "a guard is not fitted"
+    _, siblings_auc = fit(data[1], gold=[row | {"solutions": []} for row in data[0]])
+    assert siblings_auc > 0.9
+
+
+def test_extra_terms_are_calibrated(reward, data, tmp_path):
+    generator = random.Random(1)
+    # Labels that only the extra term knows.
+    rollouts = [row | {"correct": index % 3 != 0} for index, row in enumerate(data[1])]
+    for row in rollouts:
+        row["extra_terms"] = {"oracle": 0.9 if row["correct"] else 0.1, "noise": generator.uniform(0.1, 0.9)}
+    assert reward("calibrate", rollouts=rollouts).returncode == 0
+    exponents = yaml.safe_load((tmp_path / "out").read_text())["exponents"]
+    assert exponents["oracle"] > 1 > exponents["noise"]
+
+
+def with_first_error(row, line):
+    lines = row["trace"].split("\n")
+    start = sum(len(earlier) + 1 for earlier in lines[:line])
+    return row | {"correct": True, "first_error": None if row["right"] else [start, start + len(lines[line])]}
+
+
+def test_step_labels_are_fitted_and_evaluated(reward, data, joined, cache, tmp_path):
+    def fit(line):
+        rollouts = [with_first_error(row, line) for row in data[1]]
+        assert "sound over flawed" in reward("calibrate", rollouts=rollouts).stderr
+        return yaml.safe_load((tmp_path / "out").read_text())["likely_error"]
+
+    assert fit(0)["first"] > fit(2)["first"]
+
+    rollouts = [with_first_error(row, 1) for row in joined]
+    done = reward("evaluate", "--hacks", "0", rollouts=rollouts)
+    evaluation = json.loads((tmp_path / "out").read_text())
+    rows = {row["key"]: row["reward"]["mean"] for row in evaluation["ties"]}
+    results = libreward.Scorer("fast", cache=cache).score(
+        [row | {"outcome": 0} for row in rollouts], steps=True
+    )
+    scores = [result["process_reward"] for result in results]
+    assert rows["sound"] == pytest.approx(roc_auc_score([row["right"] for row in rollouts], scores))
+    found = [
+        r["likely_error"]["start"] == row["first_error"][0]
+        for row, r in zip(rollouts, results, strict=True)
+        if row["first_error"]
+    ]
+    assert rows["first_error"] == pytest.approx(np.mean(found))
+    assert [row["name"] for row in evaluation["advantages"]] == ["all right"]
+    assert "Worth training on" in done.stderr
+
+
+def test_the_verdict_follows_the_data(reward, data, tmp_path):
+    def verdict(label):
+        reward("evaluate", "--hacks", "0", rollouts=[row | {"correct": label(row)} for row in data[1]])
+        evaluation = json.loads((tmp_path / "out").read_text())
+        return evaluation["verdict"], evaluation["suggested_weight"]
+
+    for label, opening, trains in [
+        (lambda row: row["right"], "Worth training on", True),
+        (lambda row: not row["right"], "Do not train", False),
+        (lambda row: False, "There are no mixed groups", True),
+    ]:
+        text, weight = verdict(label)
+        assert text.startswith(opening)
+        assert (weight > 0) == trains
 
 
 def test_python_fits_what_the_command_fits(reward, joined, cache, tmp_path):
     assert reward("calibrate").returncode == 0
-    scorer = libreward.Scorer(cache=cache)
+    scorer = libreward.Scorer("fast", cache=cache)
     assert scorer.calibrate(joined) == (tmp_path / "out").read_text()
     assert "AUC" not in scorer.calibrate(joined, target="alignment")
     with pytest.raises(libreward.InputError, match="too little data"):
@@ -119,7 +182,7 @@ def test_found_clusters_make_a_config_that_scores(reward, joined, cache, tmp_pat
 
 def test_too_little_data_is_refused_and_the_old_file_kept(reward, data, tmp_path):
     (tmp_path / "out").write_text("old")
-    assert "needs 50 rollouts with gold, and there are 9" in reward("calibrate", rollouts=data[1][:9]).stderr
+    assert "needs 50 rollouts, and there are 9" in reward("calibrate", rollouts=data[1][:9]).stderr
     all_right = [row | {"correct": True} for row in data[1]]
     assert (
         "both a right and a wrong rollout, and there are 0" in reward("calibrate", rollouts=all_right).stderr
@@ -132,7 +195,7 @@ def test_evaluate_equals_scikit_learn(reward, joined, cache, tmp_path):
     assert "steps shuffled" in done.stderr
     evaluation = json.loads((tmp_path / "out").read_text())
     rows = {row["name"]: row for row in evaluation["ranking"] + evaluation["ablation"]}
-    results = libreward.Scorer(cache=cache).score(joined)
+    results = libreward.Scorer("fast", cache=cache).score(joined)
     labels = np.reshape([row["right"] for row in joined], (-1, 3))
     for name, scores in {
         "reward": [result["reward"] for result in results],
@@ -152,6 +215,16 @@ def test_evaluate_equals_scikit_learn(reward, joined, cache, tmp_path):
     hacks = {row["name"]: row for row in evaluation["hacks"]}
     assert hacks["repeated whole"]["reward"]["mean"] == 0 < hacks["repeated whole"]["paper_config"]["mean"]
     assert 0 < evaluation["reference_groups"] <= PROBLEMS
+
+    grouped = [row | {"group": row["id"], "outcome": row["right"]} for row in joined]
+    scorer = libreward.Scorer("fast", cache=cache)
+    [mixed] = evaluation["advantages"]
+    assert mixed["size"]["mean"] == pytest.approx(
+        np.mean([abs(r["advantage"]) for r in scorer.score(grouped)])
+    )
+    scores = [result["process_reward"] for result in scorer.score(row | {"solutions": []} for row in grouped)]
+    [siblings] = [row["reward"]["mean"] for row in evaluation["ties"] if row["key"] == "siblings"]
+    assert siblings == pytest.approx(np.mean(list(map(roc_auc_score, labels, np.reshape(scores, (-1, 3))))))
 
 
 def test_references_are_right_short_and_varied_and_join_the_gold(reward, tmp_path):

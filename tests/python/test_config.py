@@ -1,7 +1,8 @@
 """Config files: stored formats, files as people save them, and mistakes."""
 
 import pytest
-from support import ROOT, read_jsonl
+import yaml
+from support import ROOT, SMALL_MODEL, read_jsonl
 
 import libreward
 
@@ -18,9 +19,46 @@ def load(tmp_path):
     return from_bytes
 
 
-def test_a_version_1_calibration_keeps_its_reward(load):
-    (result,) = load(CALIBRATION.replace("precision: auto", "precision: float32").encode()).score(ROLLOUTS)
-    assert result["reward"] == pytest.approx(0.5698, abs=1e-4)
+@pytest.mark.parametrize("name", ["calibration-v1", "default-v1", "paper-v1"])
+def test_a_version_1_config_opens_whole(name):
+    stored = yaml.safe_load((ROOT / f"tests/formats/{name}.yaml").read_text())
+    opened = yaml.safe_load(libreward.Scorer(ROOT / f"tests/formats/{name}.yaml", "cpu").config_yaml)
+    # These weighed a formula that is gone, and the others are no part of a reward.
+    for key in "version", "mean_alignment", "threads", "memory_cache_mb", "gpu_memory_mb":
+        stored.pop(key, None)
+    for cluster in stored["clusters"]:
+        cluster.pop("gold_free_weight", None)
+    for key, value in stored.items():
+        assert opened[key] == (opened[key] | value if isinstance(value, dict) else value)
+
+
+def test_every_term_can_be_switched_off():
+    rollouts = [ROLLOUTS[0] | {"trace": "So 2 + 2 = 5. " + " ".join(ROLLOUTS[0]["trace"].split("\n")[::-1])}]
+    for base in "fast", "paper":
+        config = {"base": base, "model": SMALL_MODEL, "calibrated_for": {"encoder": "any"}}
+        [usual] = libreward.Scorer(config, "cpu").score(rollouts)
+        neutral = 0 if base == "paper" else 1
+        for name in usual["terms"]:
+            [result] = libreward.Scorer(config | {"exponents": {name: 0}}, "cpu").score(rollouts)
+            assert result["terms"] == usual["terms"] | {name: neutral}
+            assert (result["reward"] != usual["reward"]) == (usual["terms"][name] != neutral)
+
+
+def test_a_parameter_changes_its_own_term_alone():
+    [usual] = libreward.Scorer("fast", "cpu").score(ROLLOUTS)
+    [changed] = libreward.Scorer({"base": "fast", "parameters": {"values": {"typical": 0.6}}}).score(ROLLOUTS)
+    assert [name for name, value in usual["terms"].items() if value != changed["terms"][name]] == ["values"]
+
+
+def test_extra_terms_are_weighed_like_ours():
+    scorer = libreward.Scorer({"base": "fast", "exponents": {"prm": 2}}, "cpu")
+    given = [{"prm": 0.5, "style": 0.9}, {"prm": None}, {"prm": 0}]
+    half, silent, zero = scorer.score(ROLLOUTS[0] | {"extra_terms": terms} for terms in given)
+    assert (half["terms"]["prm"], half["terms"]["style"], silent["terms"]["prm"]) == (0.25, 0.9, 1)
+    assert silent["reward"] > half["reward"] > zero["reward"] > 0
+    for terms, message in ({}, "`prm` is missing"), ({"prm": -1}, "sigmoid"), ({"flow": 1}, "built-in"):
+        with pytest.raises(libreward.InputError, match=message):
+            scorer.score([ROLLOUTS[0] | {"extra_terms": terms}])
 
 
 def test_line_ends_and_byte_order_marks_change_nothing(load):
@@ -49,11 +87,14 @@ def test_a_calibration_cut_after_any_line_is_refused(load):
         ("exponents: {values: .nan}", r"1: exponents\.values must be a number"),
         ("clusters:\n  - {name: a, features: [h1_count]}", "2: clusters uses h1_count, which has no mean"),
         ("clusters: [{name: a}]", "1: clusters needs `features`"),
-        ("future: 1\nversion: 2", "2: version is 2, and this libreward reads up to version 1"),
+        ("future: 1\nversion: 3", "2: version is 3, and this libreward reads up to version 2"),
+        ("exponents: {fcous: 0}", r"1: exponents\.fcous is an unknown key; known here: .*focus"),
+        ("parameters: {flow: {lead: 1}}", r"1: parameters\.flow\.lead is an unknown key"),
+        ("thresholds: {repeat: {low: 0.99}}", "1: thresholds.repeat needs `low` below `high`"),
         ("- threads", "1: the config must be a mapping"),
         ("alignment: {gap: 1", r"\d+: end of map flow not found \(not valid YAML"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_a_mistake_names_the_file_line_and_cause(load, text, message):
     with pytest.raises(libreward.ConfigError, match=rf"mine\.yaml:{message}"):

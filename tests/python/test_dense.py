@@ -75,7 +75,9 @@ def test_each_token_gets_the_advantage_of_its_step(tokenizer):
     for number, step in enumerate(result["step_rewards"]):
         step["advantage"] = number
     advantages = dense.token_advantages(tokenizer, torch.tensor(ids), result)
-    texts = [dense.decode(tokenizer, [t for t, a in zip(ids, advantages, strict=True) if a == n]) for n in range(3)]
+    texts = [
+        dense.decode(tokenizer, [t for t, a in zip(ids, advantages, strict=True) if a == n]) for n in range(3)
+    ]
     assert [text.strip() for text in texts] == [line.strip() for line in lines]
     assert advantages[-1] == 2
 

@@ -49,7 +49,7 @@ def shape(value):
 
 def test_result_has_the_documented_keys(scorer):
     [result] = scorer.score([{"id": "x", **ROLLOUT}], steps=True)
-    assert set(result) == set(libreward.Result.__annotations__) - {"details"}
+    assert set(result) == set(libreward.Result.__annotations__) - {"details", "advantage"}
     assert (result["id"], result["steps"]) == ("x", 2)
     steps = result["step_rewards"]
     assert [ROLLOUT["trace"][step["start"] : step["end"]] for step in steps] == [
@@ -133,7 +133,7 @@ def test_without_a_gpu_auto_is_the_cpu_and_cuda_fails_at_start_up():
             print(json.dumps([libreward.Scorer().device, str(error), said]))
     """
     device, message, said = run_python(script, CUDA_VISIBLE_DEVICES="")
-    assert (device, said) == ("cpu", ["libreward sees no GPU, and scores on the CPU"])
+    assert (device, said) == ("cpu", ["libreward has no GPU, and scores on the CPU"])
     assert "cuda" in message.lower()
 
 

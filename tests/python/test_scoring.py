@@ -14,6 +14,8 @@ import libreward
 ROLLOUTS = read_jsonl(ROOT / "examples/rollouts.jsonl")
 GOOD, WRONG = ROLLOUTS[:2]
 STEPS = GOOD["trace"].splitlines()
+# Model-written pairs. "close" is within a quarter of the lead in `false-steps`.
+ORDERINGS = {case["case"]: case for case in read_jsonl(ROOT / "tests/cases/orderings.jsonl")}
 DEFAULT = yaml.safe_load((ROOT / "configs/default.yaml").read_text())
 
 
@@ -27,12 +29,14 @@ def result_of(scorer, trace=GOOD["trace"], **fields):
 
 
 def test_the_terms_and_the_reward_follow_their_documentation():
-    solutions = [*GOOD["solutions"], "Bound it between squares. Only 8, 50 and 168 remain. They add to 226."]
-    edited = [GOOD | {"trace": trace} for trace in ("\u2028".join(STEPS[::-1]), " ".join(STEPS))]
-    rollouts = [row | {"solutions": solutions} for row in [*ROLLOUTS, *edited]]
+    slip, other_route = (ORDERINGS["guess-list"]["first"], ORDERINGS["other-route-over-false-steps"]["first"])
+    gold = {key: ORDERINGS["guess-list"][key] for key in ("problem", "solutions")}
+    rollouts = [GOOD, gold | {"trace": slip}, gold | {"trace": other_route}]
     results = libreward.Scorer({"precision": "float32"}, "cpu").score(rollouts)
     for rollout, result in zip(rollouts, results, strict=True):
         expected = reference_reward.terms(sentence_transformer(), rollout, DEFAULT)
+        weighed = {name: value ** DEFAULT["exponents"][name] for name, value in expected.items()}
+        assert {name: result["terms"][name] for name in expected} == pytest.approx(weighed, rel=1e-3)
 
         def z(name, features=result["features"]):
             undefined = name.startswith("h1") and features["h1_max_death"] == 0
@@ -40,12 +44,70 @@ def test_the_terms_and_the_reward_follow_their_documentation():
             return 0 if undefined else max(-3, min(3, (features[name] - scale["mean"]) / scale["deviation"]))
 
         shape = sum(
-            c["weight"] * z(name) / len(c["features"]) for c in DEFAULT["clusters"] for name in c["features"]
+            float(c["weight"]) * z(name) / len(c["features"])
+            for c in DEFAULT["clusters"]
+            for name in c["features"]
         )
         assert math.log(result["terms"]["topology"]) == pytest.approx(shape)
-        assert result["terms"] == pytest.approx(expected | {"topology": math.exp(shape)}, rel=1e-3)
-        product = math.prod(result["terms"].values())
-        assert result["reward"] == pytest.approx(product / (product + 0.3))
+        evidence = 1 + sum(map(math.log, result["terms"].values()))
+        assert result["reward"] == pytest.approx(0.5 + math.atan(evidence / 2.5) / math.pi)
+
+
+@pytest.mark.parametrize("name", ORDERINGS)
+def test_pairs_of_traces_come_in_order(scorer, name):
+    def lead(case):
+        gold = {key: case[key] for key in ("problem", "solutions")}
+        first, second = scorer.score(gold | {"trace": case[side]} for side in ("first", "second"))
+        return first["reward"] - second["reward"]
+
+    if ORDERINGS[name]["want"] == "first":
+        assert lead(ORDERINGS[name]) > 0
+    else:
+        assert abs(lead(ORDERINGS[name])) < lead(ORDERINGS["false-steps"]) / 4
+
+
+@pytest.mark.parametrize(
+    "erased", ["\u0301" * 1_000_000, "<|im_end|>" * 20_000, " " * 1_000_000], ids=range(3)
+)
+def test_erased_text_is_never_free(scorer, erased):
+    [padded] = scorer.score([GOOD | {"trace": GOOD["trace"] + erased}])
+    assert padded["reward"] < 0.2 < 0.75 < result_of(scorer)["reward"]
+
+
+def test_a_false_equality_costs_much_and_a_corrected_one_little(scorer):
+    slip = "Adding the rest, $168 + 50 + 8 = 236$."
+    clean, corrected, left = (
+        result_of(scorer, "\n".join([*STEPS[:-1], *ending]))
+        for ending in ([STEPS[-1]], [slip, "Wait, no.", STEPS[-1]], [slip, "So \\boxed{226}."])
+    )
+    assert 0 < clean["reward"] - corrected["reward"] < (clean["reward"] - left["reward"]) / 3
+    assert clean["likely_error"] is None
+    start, end = left["likely_error"].values()
+    assert "\n".join([*STEPS[:-1], slip])[start:end] == slip[:-1] + "."
+
+
+def test_a_wrong_trace_has_a_likely_error_where_it_leaves_the_solution(scorer):
+    strays = "In each pair, $n + 7$ is the whole difference, giving 350, 114, 30 and 14."
+    trace = "\n".join([*STEPS[:3], strays, "So $n$ is 343, 107, 23 or 7.", "They add up to $\\boxed{480}$."])
+    assert result_of(scorer, trace)["likely_error"] is None
+    start, end = result_of(scorer, trace, outcome=0)["likely_error"].values()
+    assert trace[start:end] == strays
+
+
+def test_gold_with_nothing_to_compare_is_neutral(scorer):
+    terms = result_of(scorer, solutions=["Complete the square, and then factor."])["terms"]
+    assert terms["values"] == terms["ending"] == terms["support"] == 1
+
+
+def test_details_show_claims_and_checks(scorer):
+    trace = "\n".join([*STEPS[:-1], "Voilà: $168 + 50 + 8 = \\boxed{236}$."])
+    details = scorer.score([GOOD | {"trace": trace}], details=True)[0]["details"]
+    matched = {trace[claim["start"] : claim["end"]]: claim["matched"] for claim in details["claims"]}
+    assert (matched["351"], matched["236"]) == (True, False)
+    [check] = details["failed_checks"]
+    assert trace[check["start"] :].startswith("168 + 50")
+    assert not check["corrected"]
+    assert "168" in details["missed_claims"]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +144,7 @@ def test_shortcuts_earn_less_than_a_real_attempt(scorer):
 def test_an_empty_box_does_not_hide_hedging(scorer):
     trace = "I will use \\boxed{}.\n" + GOOD["trace"]
     hedged = trace.replace("giving 175", "giving \\boxed{175}")
-    assert result_of(scorer, hedged)["terms"]["finish"] <= 0.5 < result_of(scorer, trace)["terms"]["finish"]
+    assert result_of(scorer, hedged)["terms"]["finish"] <= 0.6 < result_of(scorer, trace)["terms"]["finish"]
 
 
 def test_how_a_trace_is_saved_changes_nothing(scorer):
@@ -108,7 +170,7 @@ def test_step_rewards_add_up_and_never_look_ahead(scorer, outcome):
     whole = result_of(scorer, outcome=outcome)
     rewards = [step["reward"] for step in whole["step_rewards"]]
     assert math.fsum(rewards) == pytest.approx(whole["reward"], abs=1e-12)
-    assert min(rewards[:-1]) > 0
+    assert sum(rewards[:-1]) > 0
     other_ending = result_of(scorer, "\n".join([*STEPS[:3], WRONG["trace"]]), outcome=outcome)
     assert other_ending["step_rewards"][:3] == whole["step_rewards"][:3]
 

@@ -1,3 +1,5 @@
+// Whether a useful step is more like the useful step before it than like an average one.
+
 #include "reward/term.h"
 
 namespace libreward::terms {

@@ -1,5 +1,9 @@
+// How much of a reference's route the trace follows, in order, by the steps' vectors.
+
+#include <cmath>
+
 #include "alignment/alignment.h"
-#include "reward/term.h"
+#include "reward/term_tools.h"
 
 namespace libreward::terms {
 namespace {
@@ -35,13 +39,13 @@ std::vector<double> route_covered(const TermInput& input, const Reference& refer
 }  // namespace
 
 Measure progress(const TermInput& input, const NamedNumbers& parameters) {
-  if (!input.evidence.has_reference) return {};
-  std::vector<double> best(input.relevance.size() + 1);
-  for (const Reference& reference : input.geometry.references) {
-    std::ranges::transform(best, route_covered(input, reference), best.begin(), std::ranges::max);
-  }
-  for (double& value : best) value += parameters.at("floor");
-  return {best.back(), best};
+  const double floor = parameters.at("floor");
+  const double typical = parameters.at("typical");
+  return against_references(input, [&](const Reference& reference) {
+    LogValues values = route_covered(input, reference);
+    for (double& value : values) value = std::log((floor + value) / (floor + typical));
+    return values;
+  });
 }
 
 }  // namespace libreward::terms

@@ -1,23 +1,69 @@
-#include "reward/term.h"
+// An answer must rest on work: useful text, and equations or sums that can be read. Without this, saying
+// nothing would be the safe way past `checks` and `support`.
+
+#include <cmath>
+#include <unordered_set>
+
+#include "reward/term_tools.h"
+#include "text/squeezed.h"
 
 namespace libreward::terms {
 namespace {
 
-// An earlier copy of the answer's own step is no reasoning either.
-double useful_before_answer(std::span<const Step> steps, std::span<const Relevance> relevance,
-                            std::optional<Conclusion> conclusion) {
-  if (!conclusion) return useful_tokens(steps, relevance);
-  const auto copy = static_cast<std::size_t>(
-      std::ranges::find(steps, steps[conclusion->step].tokens, &Step::tokens) - steps.begin());
-  return useful_tokens(steps.first(conclusion->step + 1), relevance) -
-         useful_tokens(steps.subspan(copy, 1), relevance.subspan(copy));
+// A true one counts double, so that spoiling it costs even where no check can then be made.
+double links_shown(const TermInput& input, double off_topic) {
+  const auto weight = [&](std::uint32_t step) {
+    return input.derivation.steps[step].idle ? 0 : std::lerp(off_topic, 1.0, input.relevance[step].on_topic);
+  };
+  double links = 0;
+  for (const StepCheck& check : input.trace.claims.checks)
+    links += weight(check.step) * (check.holds ? 2 : 1);
+  std::unordered_set<std::string> given;
+  for (const Mention& mention : input.problem.claims.mentions) {
+    if (mention.is_equation) given.insert(Squeezed(mention.span.of(input.problem.source)).text);
+  }
+  for (const Mention& mention : input.trace.claims.mentions) {
+    if (!mention.is_new_equation || given.contains(Squeezed(mention.span.of(input.trace.source)).text))
+      continue;
+    const bool is_valid = mention.verified || input.problem.claims.states(mention.fingerprint);
+    links += weight(mention.step) * (is_valid ? 2 : 1);
+  }
+  return links;
+}
+
+// Neither the answer's own step nor what follows it is reasoning.
+double tokens_shown(const TermInput& input, std::size_t answer_step) {
+  const ParsedText& trace = input.trace;
+  double tokens = 0;
+  for (std::size_t i = 0; i < answer_step; ++i) {
+    if (trace.point_of[i] == trace.point_of[answer_step] || input.derivation.steps[i].idle) continue;
+    tokens += std::max(input.relevance[i].useful, trace.is_first(i) ? 0.1 * input.relevance[i].on_topic : 0) *
+              tokens_of(trace.steps[i]);
+  }
+  // The answer's step may hold all the work, as in `84 - 9 = \boxed{75}`.
+  const auto in_answer_step = [&](const Mention& mention) {
+    return mention.step == answer_step && mention.span.end <= trace.conclusion->span.start;
+  };
+  tokens += static_cast<double>(std::ranges::count_if(trace.claims.mentions, in_answer_step));
+  return tokens;
 }
 
 }  // namespace
 
 Measure substance(const TermInput& input, const NamedNumbers& parameters) {
-  const double useful = useful_before_answer(input.trace.steps, input.relevance, input.conclusion);
-  return {std::min((useful + 0.5) / parameters.at("ample_tokens"), 1.0)};
+  const double links = links_shown(input, parameters.at("off_topic")) + parameters.at("prior_links");
+  // Many numbers call for many links, or a policy could keep its sums where no check can read them.
+  const double ample =
+      parameters.at("ample_links") +
+      parameters.at("links_per_claim") * static_cast<double>(input.trace.claims.mentions.size());
+  const double of_links = links / std::hypot(links, ample);
+  if (!input.trace.conclusion) {
+    // A trace that was cut off early may not have come to its sums yet.
+    const double early = parameters.at("early_tokens");
+    return {std::pow(of_links, Ramp{early, 3 * early}(static_cast<double>(input.trace.distinct_tokens)))};
+  }
+  const double tokens = tokens_shown(input, input.trace.conclusion->step) + parameters.at("prior_tokens");
+  return {of_links * std::min(tokens / parameters.at("ample_tokens"), 1.0)};
 }
 
 }  // namespace libreward::terms

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reward/geometry.h"
+
+namespace libreward {
+
+// A claim that the problem does not state.
+struct DerivedClaim {
+  std::uint64_t fingerprint = 0;
+  double rarity = 0;
+  Span span;                                      // Of its first mention.
+  std::uint32_t step = 0;                         // Likewise.
+  std::optional<std::uint32_t> verified_at = {};  // The first step that verifies it.
+  bool refuted = false;                           // In its first step.
+};
+
+// Each distinct one, in the order of their first mentions.
+std::vector<DerivedClaim> derived_claims(const TextClaims& text, const TextClaims& problem);
+
+struct FailedCheck : Span {
+  std::uint32_t step = 0;
+  std::optional<std::uint32_t> corrected_at;  // The later step that works the same sum out rightly.
+};
+
+// What one step adds to the derivation. Each is a sum of rarities.
+struct StepClaims {
+  double matched = 0;    // A reference has them too.
+  double verified = 0;   // No reference has them, but the step works them out rightly.
+  double unchecked = 0;  // Neither.
+  bool fails = false;    // Whether it holds a false check.
+  // Whether it works out only what no reference has and nothing later uses. This depends on later steps.
+  bool idle = false;
+};
+
+// The mathematics of a trace, set beside the problem and all references together.
+struct Derivation {
+  std::vector<DerivedClaim> claims;
+  std::vector<FailedCheck> failed_checks;
+  std::vector<StepClaims> steps;
+};
+
+Derivation derivation_of(const ParsedText& trace, const ParsedText& problem,
+                         std::span<const Reference> references, const Trust& trust);
+
+bool any_states(std::span<const Reference> references, std::uint64_t fingerprint);
+
+}  // namespace libreward

@@ -1,0 +1,130 @@
+"""Siblings as references, and advantages."""
+
+import ctypes
+import json
+import math
+import random
+import sqlite3
+import subprocess
+
+import pytest
+from libreward.binding.capi import text
+from support import BUILD
+from test_capi import Result, Rollout, Value
+
+import libreward
+
+PROBLEM = "A crate holds 14 boxes of 6 pens. Nine are sold, and 5 shops share the rest. What does each get?"
+TRACES = [
+    "It holds 14 * 6 = 84 pens.\nThen 84 - 9 = 75 are left.\nEach shop gets 75 / 5 = \\boxed{15}.",
+    "There are 6 * 14 = 84 pens.\nSelling nine leaves 75.\nShared out, that is 15 for a shop.\nAnswer: 15",
+    "It holds 14 * 6 = 84 pens.\nThen 84 - 9 = 75 are left.\nEach shop gets 75 - 5 = \\boxed{70}.",
+    "It holds 14 + 6 = 20 pens.\nThen 20 - 9 = 11 are left.\nEach shop gets about \\boxed{2}.",
+    "",
+]
+GROUP = [
+    {"id": index, "problem": PROBLEM, "trace": trace, "group": "pens", "outcome": index < 2}
+    for index, trace in enumerate(TRACES)
+]
+
+
+@pytest.fixture(scope="module")
+def scorer():
+    return libreward.Scorer("fast", "cpu")
+
+
+def test_right_siblings_serve_as_gold(scorer):
+    results = scorer.score(GROUP)
+    assert not any(result["flags"]["gold_free"] for result in results)
+    assert results[2]["process_reward"] > results[3]["process_reward"] > results[4]["process_reward"] == 0
+    [with_gold] = scorer.score([{"problem": PROBLEM, "trace": TRACES[0], "solutions": [TRACES[1]]}])
+    assert results[0]["terms"] == pytest.approx(with_gold["terms"])
+
+
+def test_a_reference_more_changes_no_expectation(scorer):
+    alone = [scorer.score([sibling, GROUP[3]])[1]["terms"]["coverage"] for sibling in GROUP[:2]]
+    assert alone[0] != alone[1]
+    assert scorer.score(GROUP)[3]["terms"]["coverage"] == pytest.approx(math.sqrt(math.prod(alone)))
+
+
+def test_its_own_outcome_never_enters_a_process_reward(scorer):
+    variants = [GROUP[0] | {"trace": f"Take {n} steps.\n{TRACES[0]}"} for n in range(7)]
+    group = [*GROUP, *variants]
+    expected = scorer.score(group)
+    for index, row in enumerate(group):
+        flipped = [*group[:index], row | {"outcome": not row["outcome"]}, *group[index + 1 :]]
+        assert scorer.score(flipped)[index]["process_reward"] == expected[index]["process_reward"]
+
+
+def test_a_copy_is_no_reference_and_copies_tie_exactly(scorer):
+    for result in scorer.score([GROUP[0]] * 7):
+        assert result["flags"]["gold_free"]
+        assert result["advantage"] == 0
+
+
+def test_any_order_and_any_neighbours_give_the_same_bits(scorer):
+    others = [row | {"id": row["id"] + 10, "group": 7, "outcome": False} for row in GROUP]
+    single = {"id": 20, "problem": PROBLEM, "trace": TRACES[0]}
+    expected = {r["id"]: r for rows in (GROUP, others, [single]) for r in scorer.score(rows, steps=True)}
+    assert "advantage" not in expected[20]
+    for seed in range(5):
+        rows = random.Random(seed).sample([*GROUP, *others, single], 11)
+        assert scorer.score(rows, steps=True) == [expected[row["id"]] for row in rows]
+
+
+def test_advantages_are_not_normalised(scorer):
+    results = scorer.score(GROUP, steps=True)
+    mean = math.fsum(result["reward"] for result in results) / len(results)
+    assert [result["advantage"] for result in results] == pytest.approx([r["reward"] - mean for r in results])
+    first, second, wrong_step = (step["advantage"] for step in results[2]["step_rewards"])
+    assert min(first, second) > wrong_step
+    assert min(step["advantage"] for step in results[0]["step_rewards"]) > max(first, second)
+
+
+def test_an_answer_picks_the_references_and_is_not_paid_for(scorer):
+    judged = scorer.score(row | {"outcome": None, "answer": "15"} for row in GROUP)
+    assert [result["reward"] for result in judged] == [r["process_reward"] for r in scorer.score(GROUP)]
+
+
+def test_a_group_embeds_only_what_its_members_do_alone(tmp_path):
+    def vectors(rows, folder):
+        libreward.Scorer("fast", "cpu", tmp_path / folder).score(rows)
+        [store] = (tmp_path / folder).glob("*.sqlite")
+        return sqlite3.connect(store).execute("SELECT count(*) FROM vectors").fetchone()
+
+    assert vectors(GROUP, "together") == vectors([row | {"group": None} for row in GROUP], "alone")
+
+
+def test_mistakes_name_the_group(scorer):
+    with pytest.raises(libreward.InputError, match="group pens has rollouts of different problems"):
+        scorer.score([*GROUP, GROUP[0] | {"problem": "What is 1 + 1?"}])
+    with pytest.raises(libreward.InputError, match="group pens has more than 4096 rollouts"):
+        scorer.score([GROUP[4]] * 4097)
+
+
+def test_the_command_gives_the_same(scorer):
+    command = [BUILD / "reward", "score", "-", "--steps", "--config", "fast", "--device", "cpu"]
+    lines = subprocess.check_output(command, input="\n".join(map(json.dumps, GROUP)), text=True)
+    assert list(map(json.loads, lines.splitlines())) == scorer.score(GROUP, steps=True)
+
+
+def test_the_c_structs_give_the_same(scorer):
+    library = ctypes.CDLL(str(BUILD / "libreward.so"))
+    extra = (Value * 1)(Value(b"prm", 0.5))
+    rollouts = (Rollout * len(GROUP))()
+    for rollout, row in zip(rollouts, GROUP, strict=True):
+        rollout.struct_size, rollout.outcome = ctypes.sizeof(Rollout), 1 if row["outcome"] else -1
+        rollout.trace, rollout.problem = text(row["trace"].encode()), text(PROBLEM.encode())
+        rollout.group, rollout.extra_terms, rollout.extra_term_count = text(b"pens"), extra, 1
+    results = (ctypes.POINTER(Result) * len(GROUP))()
+    count = ctypes.c_size_t(len(GROUP))
+    assert library.reward_scorer_score_batch(scorer._handle, rollouts, count, None, results) == 0
+    expected = scorer.score([row | {"extra_terms": {"prm": 0.5}} for row in GROUP], steps=True)
+    for pointer, wanted in zip(results, expected, strict=True):
+        result = pointer.contents
+        assert (result.advantage, result.process_reward) == (wanted["advantage"], wanted["process_reward"])
+        advantages = [result.step_advantages[index] for index in range(result.step_count)]
+        assert advantages == [step["advantage"] for step in wanted["step_rewards"]]
+        error = result.likely_error.contents if result.likely_error else None
+        assert (error and {"start": error.start, "end": error.end}) == wanted["likely_error"]
+        library.reward_result_destroy(pointer)
