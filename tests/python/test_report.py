@@ -179,6 +179,38 @@ def test_a_rollout_is_scored_and_its_text_stays_text(scorer) -> None:
     assert len(page.figures) == 3
 
 
+def siblings() -> list[Record]:
+    problem = f"What is 6 * 7, plus one? {MARKUP}"
+    traces = ["First 6 * 7 = 42.\nThen 42 + 1 = 43.", "First 6 * 7 = 48.\nThen 48 + 1 = 49.", "So 43."]
+    return [
+        {"id": f"try-{i}", "run": 7, "problem": problem, "trace": trace, "outcome": "43" in trace}
+        for i, trace in enumerate(traces)
+    ]
+
+
+def test_a_group_shows_its_problem_outcomes_and_advantages(scorer) -> None:
+    other = {"run": 8, "problem": "Two?", "trace": "Not shown."}
+    first, *rest = siblings()
+    page = page_of([first, other, *rest], "--field", "group=run", "--group", "7")
+    assert first["problem"] in page.text
+    assert "Not shown" not in page.text
+    for number, result in enumerate(scorer.score(one | {"group": 7} for one in siblings()), 1):
+        outcome = "wrong" if number == 2 else "right"
+        numbers = " ".join(f"{result[key]:.3f}" for key in ("process_reward", "reward", "advantage"))
+        assert f"{number} {result['id']} {outcome} {numbers}" in page.words.replace("\N{MINUS SIGN}", "-")
+
+
+def test_a_row_is_scored_with_its_siblings_and_shows_its_claims_and_checks(scorer) -> None:
+    group = [one | {"group": "g"} for one in siblings()]
+    wrong = scorer.score(group, steps=True, details=True)[1]
+    words = page_of(group, "--row", "2").words
+    assert f"reward {wrong['reward']:.3f}" in words
+    assert "The whole group" in words
+    assert "Failed checks 6 * 7 = 48" in words
+    assert "Claims missed " + " ".join(wrong["details"]["missed_claims"]) in words
+    assert any("42" in text for text in wrong["details"]["missed_claims"])
+
+
 def test_a_result_of_the_first_release_still_opens() -> None:
     [result] = read_jsonl(ROOT / "tests/formats/result-0.1.0.jsonl")
     assert result["details"]["trace"] in page_of([result]).text

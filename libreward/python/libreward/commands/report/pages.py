@@ -58,11 +58,11 @@ def rollout_page(results: Sequence[Record], members: Sequence[Record]) -> str:
 
 def _group(records: Sequence[Record]) -> dict[str, Any]:
     members = [record.fields for record in records]
-    credits = [step["advantage"] - one["advantage"] for one in members for step in one["step_rewards"]]
+    advantages = [step["advantage"] for one in members for step in one["step_rewards"]]
     return {
         "members": members,
         "full_bar": max(abs(one["advantage"]) for one in members) or 1,
-        "full_colour": max(map(abs, credits), default=0) or 1,
+        "full_colour": max(map(abs, advantages), default=0) or 1,
     }
 
 

@@ -17,7 +17,7 @@ def alignment(details: Mapping[str, Any], width: float) -> Figure:
     table = np.transpose(details["similarities"])
     gold_steps, steps = table.shape
     figure = Figure((width, 2.9))
-    axes = figure.add_subplot(xlabel="step of the trace", ylabel="gold step")
+    axes = figure.add_subplot(xlabel="step of the trace", ylabel="step of the reference")
     extent = (0.5, steps + 0.5, gold_steps + 0.5, 0.5)
     image = axes.imshow(
         table, cmap="Blues", vmin=0, vmax=1, aspect="auto", extent=extent, interpolation="none"
