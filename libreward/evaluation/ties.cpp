@@ -42,8 +42,12 @@ std::vector<double> at_fixed_length(std::vector<double> scores, std::span<const 
 }
 
 // The best sum of the two, with weights that were fitted without each rollout's problem.
-std::vector<double> combined(const Columns& both, const Group& pooled,
-                             std::span<const LabelledRollout> rollouts) {
+std::vector<double> combined(Columns both, const Group& pooled, std::span<const LabelledRollout> rollouts) {
+  // Centred, or each fold's weights would shift its scores against the others'.
+  for (Column& column : both) {
+    const auto [mean, deviation] = moments(take_rows(column, pooled.members()));
+    for (double& value : column) value = (value - mean) / std::max(deviation, 1e-9);
+  }
   std::vector<double> scores(rollouts.size());
   for (const Fold& fold : folds_by_problem(problem_keys(rollouts), calibration_folds)) {
     Group others = pooled;

@@ -6,6 +6,9 @@
 namespace libreward {
 namespace {
 
+// The rarity of new claims that makes a step new, whatever it looks like: about one equation.
+constexpr double ample_new_rarity = 6;
+
 // Tells how far a step's mathematics is about what is known to be on topic. A bare formula can be unlike any
 // sentence, and yet go on from the one before it.
 class Thread {
@@ -70,8 +73,13 @@ std::vector<Relevance> relevance_of_steps(const ParsedText& trace, const ParsedT
     const std::uint32_t step = trace.points[point].first_step;
     const double on_topic =
         has_topic ? thread.on_topic(step, settings.thresholds.on_topic(nearest_topic(geometry, point))) : 1;
-    const double guesses = derivation.steps[step].unchecked / settings.trust.many_guesses;
-    relevance[step] = {on_topic, on_topic * (1 - settings.thresholds.repeat(nearest_known)),
+    const StepClaims& claims = derivation.steps[step];
+    // Two formulas can look alike to the encoder and still say different things.
+    const double novelty =
+        std::max(1 - settings.thresholds.repeat(nearest_known),
+                 Ramp{0, ample_new_rarity}(claims.matched + claims.verified + claims.unchecked));
+    const double guesses = claims.unchecked / settings.trust.many_guesses;
+    relevance[step] = {on_topic, on_topic * novelty,
                        std::lerp(settings.trust.off_topic, 1.0, on_topic) / (1 + guesses * guesses)};
   }
   return relevance;

@@ -10,7 +10,7 @@ namespace libreward {
 // How far a step counts, from 0 to 1. It depends on no later step. An exact repeat and an unread step have 0.
 struct Relevance {
   double on_topic = 0;  // By its nearest step in the problem and the references, or by its claims.
-  double useful = 0;    // On topic, and unlike both the problem and all earlier steps.
+  double useful = 0;    // On topic, and with new claims or unlike the problem and all earlier steps.
   double trusted =
       0;  // How far its claims earn: less if it is off topic, or names so many that some must hit.
 };

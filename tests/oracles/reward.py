@@ -85,9 +85,10 @@ def terms(model, rollout, config):
     nearest = (steps @ np.vstack([asked, gold]).T).max(axis=1)
     on_topic = on_topic_of_steps(ramp(nearest, low, high), everything, given | in_gold)
     known = np.array([(np.vstack([asked, steps[:i]]) @ step).max() for i, step in enumerate(steps)])
-    useful = on_topic * (1 - ramp(known, *config["thresholds"]["repeat"].values()))
 
     first = {mention[1]: mention for mention in reversed(said)}
+    new = np.bincount([line for line, *_ in first.values()], [m[2] for m in first.values()], len(steps))
+    useful = on_topic * np.maximum(1 - ramp(known, *config["thresholds"]["repeat"].values()), ramp(new, 0, 6))
     verified_on = {(line, key) for line, key, _, verified, refuted in said if verified and not refuted}
     unmatched = [
         (line, key, rare) for line, key, rare, _, refuted in first.values() if refuted or key not in in_gold
