@@ -62,6 +62,7 @@ def check_advantages(policy, steps, per_token):
             else:
                 assert advantages == pytest.approx(result["advantage"], abs=1e-6)
     assert not all(result["flags"]["gold_free"] for result in all_results), "no sibling was a reference"
+    assert any(len({step["advantage"] for step in one["step_rewards"]}) > 1 for one in all_results)
 
 
 @pytest.mark.parametrize("kind", [GRPOTrainer, StepGRPOTrainer])

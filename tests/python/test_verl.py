@@ -218,6 +218,7 @@ def test_a_step_of_verls_trainer_gets_step_advantages_from_siblings(tmp_path):
     one, other = groups.values()
     problems = (APPLES["problem"], OTHER_PROBLEM)
     assert any(matches(one, first) and matches(other, second) for first, second in (problems, problems[::-1]))
+    assert any(len(set(row["advantages"])) > 1 for row in rows)
     assert (metrics["libreward/acc"], metrics["libreward/flags/gold_free"]) == (0.5, 0)
 
 

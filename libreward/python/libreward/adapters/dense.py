@@ -59,8 +59,9 @@ def token_advantages(tokenizer: Any, ids: Iterable[SupportsInt], result: Result)
     later_starts = [step["start"] for step in steps[1:]]
     ends = _text_ends(tokenizer, plain_ids, text)
     # A token that holds only the first bytes of a character goes with the token that completes it.
+    special = set(tokenizer.all_special_ids)
     for place in reversed(range(len(ends) - 1)):
-        if ends[place] == (ends[place - 1] if place else 0):
+        if plain_ids[place] not in special and ends[place] == (ends[place - 1] if place else 0):
             ends[place] = ends[place + 1]
     return [steps[bisect.bisect_left(later_starts, end)]["advantage"] for end in ends]
 
