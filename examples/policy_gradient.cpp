@@ -103,7 +103,7 @@ int main(int argc, char** argv) try {
   reward_scorer* made = nullptr;
   check(reward_scorer_create(nullptr, nullptr, &made));
   const std::unique_ptr<reward_scorer, decltype(&reward_scorer_destroy)> scorer(made, reward_scorer_destroy);
-  train(scorer.get(), argc > 1 ? std::stoi(argv[1]) : 200);
+  train(scorer.get(), argc > 1 ? std::stoi(argv[1]) : 80);
 } catch (const std::exception& error) {
   std::cerr << "error: " << error.what() << '\n';
   return 1;

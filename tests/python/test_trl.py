@@ -11,7 +11,7 @@ import torch
 import trl
 from datasets import Dataset
 from libreward.trl import ProcessReward, StepGRPOTrainer
-from support import read_jsonl
+from support import read_jsonl, write_jsonl
 from support.serving import APPLES, EXAMPLES, QUESTION, chat_model, tiny_config, tiny_scorer
 from support.tiny_policy import write_tiny_policy
 from support.trl_run import DATASET, config, train
@@ -154,8 +154,13 @@ def test_rloo_weighs_the_process_reward_beside_another(policy, tmp_path):
 @pytest.mark.parametrize("options", [[], ["--step-advantages"]], ids=["rollouts", "steps"])
 def test_the_example_trains_a_chat_model_on_answers_alone(options, tmp_path):
     example = runpy.run_path(str(EXAMPLES / "grpo_trl.py"))
-    arguments = f"--model {chat_model(weights=True)} --steps 3 --group 4 --tokens 48 -o {tmp_path}".split()
-    trainer = example["make_trainer"](example["parse_arguments"](arguments + options))
+    # So easy that the model sometimes gets one right.
+    sums = [
+        {"problem": f"What is {n} + 1? End with: The answer is {n + 1}.", "answer": n + 1} for n in (2, 4, 6)
+    ]
+    further = [*options, "--problems", str(write_jsonl(tmp_path / "sums.jsonl", sums))]
+    arguments = f"--model {chat_model(weights=True)} --steps 3 --group 4 --tokens 32 -o {tmp_path}".split()
+    trainer = example["make_trainer"](example["parse_arguments"](arguments + further))
     before = trainer.model.model.norm.weight.detach().clone()
     steps = train(trainer)
     assert not torch.equal(before, trainer.model.model.norm.weight)
@@ -164,6 +169,7 @@ def test_the_example_trains_a_chat_model_on_answers_alone(options, tmp_path):
     rollouts = read_jsonl(samples)
     assert not any(rollout["solutions"] for rollout in rollouts)
     results = libreward.Scorer().score(rollouts, steps=True)
+    assert not all(result["flags"]["gold_free"] for result in results), "no sibling was a reference"
     by_trace = {(rollout["trace"], i // 4): results[i] for i, rollout in enumerate(rollouts)}
     tokenizer = trainer.processing_class
     for step, group in enumerate(steps):
