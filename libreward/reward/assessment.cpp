@@ -62,12 +62,15 @@ void reward_steps(std::span<const Measure> measures, const RewardSettings& setti
 }
 
 // A step can only earn, and a blank one earns as little as a wrong one, or silence would be the safe choice.
-double credit_of(const StepClaims& step, const Relevance& relevance) {
+double credit_of(const StepClaims& step, const Relevance& relevance, bool has_check) {
   constexpr double verified_share = 0.5;
   constexpr double prior_rarity = 0.5;
+  constexpr double usual_rarity = 4;
   if (step.fails || step.idle) return 0;
-  return relevance.trusted * (step.matched + verified_share * step.verified) /
-         (step.matched + step.verified + step.unchecked + prior_rarity);
+  // A true sum makes no new claim if its result happens to be a number that was named before.
+  const double verified = has_check && step.matched + step.verified == 0 ? usual_rarity : step.verified;
+  return relevance.trusted * (step.matched + verified_share * verified) /
+         (step.matched + verified + step.unchecked + prior_rarity);
 }
 
 // The last step takes the outcome and whatever else belongs to the whole trace.
@@ -98,9 +101,12 @@ Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const Rew
   result.alignment_score = best.alignment.score;
   result.alignment_coverage = best.alignment.coverage;
   for (std::size_t i = 0; i < trace.steps.size(); ++i) {
-    result.steps.push_back(
-        {trace.steps[i].start, trace.steps[i].end, 0, credit_of(derivation.steps[i], relevance[i])});
+    const bool has_check = std::ranges::binary_search(trace.claims.checks, i, {}, &StepCheck::step);
+    result.steps.push_back({trace.steps[i].start, trace.steps[i].end, 0,
+                            credit_of(derivation.steps[i], relevance[i], has_check)});
   }
+  // The token that ends a trace shares the last step's credit, and giving up must earn nothing.
+  if (!trace.steps.empty() && !trace.conclusion) result.steps.back().credit = 0;
   const bool is_wrong = (rollout.outcome || rollout.group) && is_right(rollout) == false;
   if (!trace.steps.empty() && (is_wrong || !derivation.failed_checks.empty())) {
     result.likely_error = likely_error_step(trace, derivation, settings.likely_error);

@@ -88,6 +88,16 @@ def test_each_token_gets_the_advantage_of_its_step(tokenizer):
         dense.token_advantages(tokenizer, [], tiny_scorer().score([{"trace": ""}], steps=True)[0])
 
 
+def test_blank_lines_do_not_collect_the_advantage_of_the_step_before(tokenizer):
+    pieces = [tokenizer.encode(text) for text in ("Three bags.", "\n", "\n", " ", "\n", "So it is ten.")]
+    ids = [token for piece in pieces for token in piece]
+    result, _ = scored_as_group([dense.decode(tokenizer, ids), WRONG], steps=True)
+    for number, step in enumerate(result["step_rewards"]):
+        step["advantage"] = number
+    first = len(pieces[0]) + 1
+    assert dense.token_advantages(tokenizer, ids, result) == [0] * first + [1] * (len(ids) - first)
+
+
 def test_any_tokens_keep_the_total_and_masked_ones_get_nothing(tokenizer, scorer):
     generator = random.Random(0)
     for length in (1, 2, 40, 200):

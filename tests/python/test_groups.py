@@ -81,6 +81,30 @@ def test_advantages_are_not_normalised(scorer):
     assert min(step["advantage"] for step in results[0]["step_rewards"]) > max(first, second)
 
 
+def offsets_of(scorer, *traces):
+    """What each step adds to its rollout's advantage, in a group with the two right traces."""
+    results = scorer.score([*(GROUP[2] | {"trace": trace} for trace in traces), *GROUP[:2]], steps=True)
+    return [[step["advantage"] - one["advantage"] for step in one["step_rewards"]] for one in results]
+
+
+def test_silence_is_never_the_safe_choice(scorer):
+    good = "It holds 14 * 6 = 84 pens."
+    wrong = "It holds 14 * 6 = 86 pens.\nLet me think.\nAnswer: 86"
+    [false_sum, filler, _], [giving_up], [going_on, _], *_ = offsets_of(
+        scorer, wrong, good, f"{good}\nAnswer: 84"
+    )
+    assert going_on > 0 > false_sum
+    assert filler == pytest.approx(false_sum) == giving_up
+    beside_an_empty_trace, *_ = offsets_of(scorer, wrong, "")
+    assert min(beside_an_empty_trace) == 0
+
+
+def test_a_true_sum_earns_though_its_result_is_a_number_of_the_problem(scorer):
+    traces = [f"The shops and the sold pens make 5 + {part} = 14.\nAnswer: 14" for part in (9, 8)]
+    [true_sum, _], [false_sum, _], *_ = offsets_of(scorer, *traces)
+    assert true_sum > false_sum + 0.1
+
+
 def test_an_answer_picks_the_references_and_is_not_paid_for(scorer):
     judged = scorer.score(row | {"outcome": None, "answer": "15"} for row in GROUP)
     assert [result["reward"] for result in judged] == [r["process_reward"] for r in scorer.score(GROUP)]

@@ -49,7 +49,11 @@ def token_rewards(
 
 
 def token_advantages(tokenizer: Any, ids: Iterable[SupportsInt], result: Result) -> list[float]:
-    """For each id, the advantage of its step. A token between two steps belongs to the earlier one."""
+    """For each id, the advantage of its step.
+
+    Of the tokens between two steps, one that touches the earlier step ends it, and the others lead into the
+    later one. Otherwise a policy could collect a good step's advantage again with every blank line after it.
+    """
     if "advantage" not in result:
         raise InputError("token advantages need the result of a rollout that has a `group`")
     plain_ids = list(map(int, ids))
@@ -57,13 +61,18 @@ def token_advantages(tokenizer: Any, ids: Iterable[SupportsInt], result: Result)
     if not (steps := result["step_rewards"]):
         return [result["advantage"]] * len(plain_ids)
     later_starts = [step["start"] for step in steps[1:]]
+    step_ends = [step["end"] for step in steps[:-1]]
     ends = _text_ends(tokenizer, plain_ids, text)
+    starts = [0, *ends][:-1]
     # A token that holds only the first bytes of a character goes with the token that completes it.
     special = set(tokenizer.all_special_ids)
     for place in reversed(range(len(ends) - 1)):
         if plain_ids[place] not in special and ends[place] == (ends[place - 1] if place else 0):
             ends[place] = ends[place + 1]
-    return [steps[bisect.bisect_left(later_starts, end)]["advantage"] for end in ends]
+    return [
+        steps[max(bisect.bisect_left(later_starts, end), bisect.bisect_left(step_ends, start))]["advantage"]
+        for start, end in zip(starts, ends, strict=True)
+    ]
 
 
 def token_offsets(tokenizer: Any, ids: Sequence[SupportsInt], result: Result) -> list[float]:
