@@ -58,7 +58,7 @@ class Reader {
   Formulas read(std::string_view text) && {
     text_ = text;
     for (Lexer lexer(text); lexer.next(tokens_);) {
-      settle_prose(tokens_.list);
+      settle_prose(tokens_);
       const auto first_claim = static_cast<std::ptrdiff_t>(formulas_.claims.size());
       read_chains();
       const auto first_numeral = static_cast<std::ptrdiff_t>(formulas_.claims.size());

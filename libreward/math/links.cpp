@@ -54,6 +54,17 @@ std::optional<bool> verify_equality(const Side& left, const Side& right) {
   return has_excuse(left, right) ? std::nullopt : std::optional(false);
 }
 
+// A calculation on whole numbers carries no earlier rounding, so its result may only be off in the last digit
+// that is not zero.
+bool is_beyond_rounding(const Side& exact, const Side& written) {
+  if (!exact.value().exact || exact.is_bare || exact.decimals > 0 || !written.is_bare) return false;
+  if (!exact.value().integer() && relative_distance(exact, written) < 0.01) return false;
+  const double size = std::abs(written.value().real());
+  double place = std::pow(10.0, -written.decimals);
+  while (written.decimals == 0 && place < size && std::fmod(size, 10 * place) == 0) place *= 10;
+  return distance(exact, written) >= 0.999 * place && relative_distance(exact, written) > 1e-9;
+}
+
 std::optional<bool> verify_congruence(const Side& left, const Side& right, const Value& modulus,
                                       Arithmetic& arithmetic) {
   if (same_value(left.value(), right.value())) return true;
@@ -86,6 +97,7 @@ std::optional<bool> verify(const Side& left, Sense relation, const Side& right,
     case Sense::congruent:
       return modulus ? verify_congruence(left, right, *modulus, arithmetic) : std::nullopt;
     case Sense::approximately:
+      if (is_beyond_rounding(left, right)) return verify_equality(left, right);
       if (relative_distance(left, right) < 0.01 || is_rounding_of(right, left)) return true;
       return relative_distance(left, right) < 0.05 ? std::nullopt : verify_equality(left, right);
     case Sense::element:

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "math/characters.h"
+#include "math/implied_links.h"
 
 namespace libreward::math {
 namespace {
@@ -83,13 +84,23 @@ void note_unit(Token& number, Run phrase, const Token& next) {
       std::ranges::any_of(near, &Token::alters_number) || (phrase.size() <= 2 && next.is_literal());
 }
 
-void settle_words(std::vector<Token>& tokens) {
+void settle_words(std::vector<Token>& tokens, std::span<const Literal> literals) {
   std::size_t kept = 0;
+  bool in_object = false;
   for (std::size_t at = 0; at < tokens.size();) {
     Token* before = kept > 0 && tokens[kept - 1].ends_operand() ? &tokens[kept - 1] : nullptr;
     const Run rest = Run(tokens).subspan(at);
+    const bool may_link =
+        !in_object && (is_word(rest[0]) || rest[0].is(Kind::stop) || rest[0].is(Kind::comma));
+    if (const auto link = may_link ? implied_link(Run(tokens).first(kept), rest, literals) : std::nullopt) {
+      if (before && rest[0].is(Sense::unit)) before->measure = rest[0].measure;
+      tokens[kept++] = link->relation;
+      at += link->size;
+      continue;
+    }
     const Run phrase = before || is_word(rest[0]) ? phrase_at(rest) : Run();
     if (phrase.empty()) {
+      in_object &= !rest[0].is(Kind::stop);
       tokens[kept++] = tokens[at++];
       continue;
     }
@@ -111,6 +122,7 @@ void settle_words(std::vector<Token>& tokens) {
     tokens[at].doubtful |= phrase.back().alters_number() || phrase.back().is(Sense::of) ||
                            (before && phrase.size() <= 2 && !starts_clause(phrase.back()));
     tokens[at].doubtful &= !tokens[at].is_gap() && !tokens[at].is(Kind::comma);
+    if (phrase.back().name != name_of("and")) in_object = takes_object(phrase);
     Token stop = phrase.front();
     stop.kind = Kind::stop;
     // Its last two words name a quantity, as in "So the total cost = 5".
@@ -159,10 +171,10 @@ void settle_commas(std::vector<Token>& tokens) {
 
 }  // namespace
 
-void settle_prose(std::vector<Token>& tokens) {
-  settle_words(tokens);
-  settle_brackets(tokens);
-  settle_commas(tokens);
+void settle_prose(Tokens& tokens) {
+  settle_words(tokens.list, tokens.literals);
+  settle_brackets(tokens.list);
+  settle_commas(tokens.list);
 }
 
 }  // namespace libreward::math

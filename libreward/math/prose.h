@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "math/token.h"
 
 namespace libreward::math {
@@ -9,6 +7,6 @@ namespace libreward::math {
 // Lets formulas run through prose. A unit after a number is dropped and noted on that number, and words such
 // as "divided by" become operators. Other words, and brackets and commas that belong to the sentence, become
 // stops. The tokens end in a pause.
-void settle_prose(std::vector<Token>& tokens);
+void settle_prose(Tokens& tokens);
 
 }  // namespace libreward::math

@@ -104,9 +104,11 @@ constexpr Entry symbols[] = {
      "\u00A0 \u2002 \u2003 \u2009 \u200A \u200B \u202F \u3000 \uFEFF",
      Kind::blank},
     {R"(\quad \qquad \newline \hline \nonumber \notag)", Kind::pause},
-    {R"(. ? " # << >> => -> ==> <=> --> --- \Rightarrow \implies \Longrightarrow \rightarrow \longrightarrow \to )"
-     R"(\Leftrightarrow \Longleftrightarrow \iff \therefore \because \checkmark \item → ⇒ ⟹ ⇔ ∴ ∵ — • 。 ： ？ ！ “ ” ✓ ✔ ✅)",
+    {R"(. ? " # << >> <=> --- \Leftrightarrow \Longleftrightarrow \iff \therefore \because \checkmark \item )"
+     R"(⇔ ∴ ∵ — • 。 ： ？ ！ “ ” ✓ ✔ ✅)",
      Kind::stop},
+    {R"(=> -> ==> --> \Rightarrow \implies \Longrightarrow \rightarrow \longrightarrow \to → ⇒ ⟹ ⟶)",
+     Kind::stop, Sense::equal},
 };
 
 // One letter to an entry.
