@@ -25,7 +25,7 @@ installed_packages = $(shell dpkg-query -W -f '$${db:Status-Status} $${Package} 
 apt_install = $(if $(strip $1),$(SUDO) apt-get update -q && \
   $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $1)
 
-.PHONY: setup demo test test-long lint bench wheel gpu-bundle gpu-check clean system-packages build model
+.PHONY: setup demo test test-long lint bench closed-loop wheel gpu-bundle gpu-check clean system-packages build model
 .NOTPARALLEL:
 
 setup: build model
@@ -51,6 +51,9 @@ lint: build .venv/lint.installed
 
 bench: setup .venv/bench.installed
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+
+closed-loop: setup
+	PYTHONPATH=examples $(BIN)/python -m closed_loop $(ARGS)
 
 # Needs no root: the compiler and libraries come from conda-forge, and auditwheel copies the libraries in.
 wheel: in_toolchain = $(CONDA) run --prefix $(abspath $(TOOLCHAIN))

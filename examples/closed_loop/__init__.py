@@ -1,0 +1,1 @@
+"""Trains a small policy with and without the reward, and compares them: see docs/learning.md."""
