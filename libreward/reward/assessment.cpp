@@ -105,8 +105,15 @@ Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const Rew
     result.steps.push_back({trace.steps[i].start, trace.steps[i].end, 0,
                             credit_of(derivation.steps[i], relevance[i], has_check)});
   }
-  // The token that ends a trace shares the last step's credit, and giving up must earn nothing.
-  if (!trace.steps.empty() && !trace.conclusion) result.steps.back().credit = 0;
+  if (trace.conclusion) {
+    // The answer seldom makes a new claim, but the outcome bears it out.
+    const std::size_t step = trace.conclusion->step;
+    if (!derivation.steps[step].fails)
+      result.steps[step].credit = std::max(result.steps[step].credit, rollout.outcome.value_or(0));
+  } else if (!trace.steps.empty()) {
+    // The token that ends a trace shares the last step's credit, and giving up must earn nothing.
+    result.steps.back().credit = 0;
+  }
   const bool is_wrong = (rollout.outcome || rollout.group) && is_right(rollout) == false;
   if (!trace.steps.empty() && (is_wrong || !derivation.failed_checks.empty())) {
     result.likely_error = likely_error_step(trace, derivation, settings.likely_error);

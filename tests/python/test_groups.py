@@ -99,6 +99,11 @@ def test_silence_is_never_the_safe_choice(scorer):
     assert min(beside_an_empty_trace) == 0
 
 
+def test_only_a_right_answer_earns_for_being_stated(scorer):
+    [_, wrong_answer], _, [*_, right_answer] = offsets_of(scorer, "It holds 14 * 6 = 84 pens.\nAnswer: 84")
+    assert right_answer > 0 > wrong_answer
+
+
 def test_a_true_sum_earns_though_its_result_is_a_number_of_the_problem(scorer):
     traces = [f"The shops and the sold pens make 5 + {part} = 14.\nAnswer: 14" for part in (9, 8)]
     [true_sum, _], [false_sum, _], *_ = offsets_of(scorer, *traces)
