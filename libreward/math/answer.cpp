@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/afterthought.h"
 #include "math/answer_tokens.h"
 #include "math/characters.h"
 #include "math/equivalence.h"
@@ -16,6 +17,7 @@ namespace {
 using Run = std::span<const Token>;
 
 constexpr std::size_t max_answer_bytes = 4096;
+constexpr std::size_t max_ordered_letters = 26;
 
 std::string normalised(const Tokens& tokens, std::string_view text) {
   const Run list = tokens.list;
@@ -26,7 +28,8 @@ std::string normalised(const Tokens& tokens, std::string_view text) {
   };
   const bool is_wording =
       std::ranges::any_of(list, [](const Token& token) { return token.is(Kind::word); }) ||
-      (list.size() > 1 && std::ranges::all_of(text, is_letter));
+      (list.size() > 1 && std::ranges::all_of(text, is_letter)) ||
+      (text.find(':') != text.npos && (text.ends_with("AM") || text.ends_with("PM")));
   std::string plain;
   for (std::size_t at = 0; at < list.size(); ++at) {
     const Token& token = list[at];
@@ -71,6 +74,39 @@ std::string choices_of(Run tokens, std::string_view text) {
   return letters;
 }
 
+std::string letters_of(Run tokens, std::string_view text, bool are_choices) {
+  std::string letters;
+  for (const Token& token : tokens) {
+    const std::string_view written = token.in(text);
+    if (are_choices ? is_choice(written) : std::ranges::all_of(written, is_letter)) {
+      std::ranges::transform(written, std::back_inserter(letters), lowered);
+    } else if (!are_choices && !token.is_gap() && !token.is(Kind::comma) && !token.is(Sense::group)) {
+      return {};
+    }
+  }
+  return letters.size() >= 3 && letters.size() <= max_ordered_letters ? letters : "";
+}
+
+// Choices are listed in the alphabet's order, so any other order is meant. So is that of ABC or ABCD, which
+// leaves no letter out.
+bool is_ordering(const Answer& gold) {
+  if (gold.letters.empty()) return false;
+  if (!std::ranges::is_sorted(gold.letters)) return true;
+  const bool is_some_choices = !gold.choices.empty() && gold.choices.back() <= 'E' &&
+                               static_cast<std::size_t>(gold.choices.back() - 'A') >= gold.choices.size();
+  return !is_some_choices && gold.text.find(',') == gold.text.npos;
+}
+
+std::string vertices_of(Run tokens, std::string_view text) {
+  std::string vertices;
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    const std::string_view sign = tokens[at - 1].in(text), name = tokens[at].in(text);
+    if ((sign == "\\angle" || sign == "∠") && name.size() == 3) vertices += name[1];
+  }
+  std::ranges::sort(vertices);
+  return vertices;
+}
+
 // The tokens of the label in "(B) 12", "B) 12" or "B. 12".
 std::size_t label_tokens(Run tokens, std::string_view text) {
   const std::size_t letter =
@@ -108,6 +144,8 @@ void add_reading(Answer& answer, Tokens tokens, std::string_view text, Reading r
 }
 
 void add_readings(Answer& answer, Tokens tokens, std::string_view text, Reading reading) {
+  if (!tokens.list.empty() && caseless_name_of(tokens.list[0].in(text)) == name_of("option"))
+    tokens.list.erase(tokens.list.begin());
   const auto label = static_cast<std::ptrdiff_t>(label_tokens(tokens.list, text));
   if (label > 0) answer.choices = tokens.list[label - 2].in(text);
   tokens.list.erase(tokens.list.begin(), tokens.list.begin() + label);
@@ -121,6 +159,58 @@ bool readings_agree(const Reading& given, const Reading& gold) {
   return !gold.is_lenient && !(given.splits_commas && gold.splits_commas) &&
          !clash(given.measure, gold.measure) && !clash(given.base, gold.base) &&
          equivalent(given.form, gold.form);
+}
+
+Answer read_whole(std::string_view text) {
+  Answer answer;
+  const Tokens tokens = Lexer::read_answer(text, Separators::spaces);
+  answer.text = normalised(tokens, text);
+  answer.choices = choices_of(tokens.list, text);
+  answer.letters = letters_of(tokens.list, text, !answer.choices.empty());
+  answer.vertices = vertices_of(tokens.list, text);
+  if (const std::optional<Form::Shape> shape = shape_in_words(answer.text))
+    answer.readings.push_back({.form = {.shape = *shape}});
+  // In (2,100) the comma parts two coordinates.
+  const bool has_comma = std::ranges::any_of(tokens.literals, &Literal::has_comma);
+  const bool is_pair = has_comma && std::ranges::count(tokens.list, Kind::comma, &Token::kind) == 0 &&
+                       tokens.list[0].is(Kind::open) && tokens.list.back().is(Kind::close) &&
+                       !tokens.list[0].is(Sense::group);
+  if (!is_pair) add_readings(answer, tokens, text, {});
+  if (has_comma)
+    add_readings(answer, Lexer::read_answer(text, Separators::latex), text, {.splits_commas = !is_pair});
+  if (const auto formula = answer.readings.empty() ? stated_formula(text, false) : std::nullopt)
+    add_readings(answer, Lexer::read_answer(*formula, Separators::spaces), *formula, {.is_lenient = true});
+  return answer;
+}
+
+// Words that say something of a number, and neither change it nor add another.
+bool only_describes(std::string_view remark) {
+  const std::vector<Token> tokens = Lexer::read_sentence(remark).list;
+  const auto describes = [&](const Token& token) {
+    const std::string_view word = token.in(remark);
+    return token.is(Kind::word) && !has_role(word, Role::lists) && !has_role(word, Role::fills) &&
+           word != "also";
+  };
+  return std::ranges::any_of(tokens, describes) &&
+         std::ranges::count(tokens, Sense::alters, &Token::sense) == 0;
+}
+
+// As in "12 (B)", "B (12)", "75 (3 × 25)" and "75 (3 boxes of 25)", none of which is a product.
+void read_around_remark(Answer& answer, const Remarked& parts) {
+  const std::vector<Token> before = Lexer::read_answer(parts.head, Separators::spaces).list;
+  if (before.empty() || before.back().is_operator() || parts.head == parts.remark) return;
+  Answer head = read_whole(parts.head), remark = read_whole(parts.remark);
+  if (head.choices.size() == 1 && parts.head.size() <= 3) std::swap(head, remark);
+  if (head.readings.empty()) return;
+  const Form& form = head.readings[0].form;
+  const bool is_number = (form.is(Form::Shape::chain) ? form.members.back() : form).is_constant();
+  const bool restates = is_number && (answers_agree(remark, head) || is_rounding(parts.remark, parts.head));
+  if (is_number && remark.choices.size() == 1) {
+    answer.choices = remark.choices;
+  } else if (!restates && !(answer.readings.empty() && only_describes(parts.remark))) {
+    return;
+  }
+  answer.readings = std::move(head.readings);
 }
 
 }  // namespace
@@ -138,26 +228,18 @@ Answer read_answer(std::string_view text) {
     std::ranges::remove_copy_if(text, std::back_inserter(answer.text), is_space);
     return answer;
   }
-  const Tokens tokens = Lexer::read_answer(text, Separators::spaces);
-  answer.text = normalised(tokens, text);
-  answer.choices = choices_of(tokens.list, text);
-  if (const std::optional<Form::Shape> shape = shape_in_words(answer.text))
-    answer.readings.push_back({.form = {.shape = *shape}});
-  // In (2,100) the comma parts two coordinates.
-  const bool has_comma = std::ranges::any_of(tokens.literals, &Literal::has_comma);
-  const bool is_pair = has_comma && std::ranges::count(tokens.list, Kind::comma, &Token::kind) == 0 &&
-                       tokens.list[0].is(Kind::open) && tokens.list.back().is(Kind::close) &&
-                       !tokens.list[0].is(Sense::group);
-  if (!is_pair) add_readings(answer, tokens, text, {});
-  if (has_comma)
-    add_readings(answer, Lexer::read_answer(text, Separators::latex), text, {.splits_commas = !is_pair});
-  if (const auto formula = answer.readings.empty() ? stated_formula(text, false) : std::nullopt)
-    add_readings(answer, Lexer::read_answer(*formula, Separators::spaces), *formula, {.is_lenient = true});
+  answer = read_whole(text);
+  if (const std::optional<Remarked> parts = split_remark(text)) read_around_remark(answer, *parts);
   return answer;
 }
 
 bool answers_agree(const Answer& given, const Answer& gold) {
   if (given.text == gold.text) return !gold.text.empty();
+  if (is_ordering(gold) && std::ranges::is_permutation(given.letters, gold.letters))
+    return given.letters == gold.letters;
+  if (!given.vertices.empty() && !gold.vertices.empty() && given.vertices != gold.vertices) return false;
+  if (gold.text == "yes" || gold.text == "no")
+    return given.text.starts_with(gold.text + ",it") || given.text.starts_with(gold.text + ",the");
   const std::string_view direction = ending_in(given.text, Role::directs),
                          gold_direction = ending_in(gold.text, Role::directs);
   if (!direction.empty() && !gold_direction.empty() && direction != gold_direction) return false;

@@ -21,6 +21,9 @@ struct Reading {
 struct Answer {
   std::string text;     // Without what only sets its look.
   std::string choices;  // The letters of a multiple choice, in order.
+  std::string
+      letters;  // In their order, if it is only three or more letters, as "BDAC" and "B, D, A, C" are.
+  std::string vertices;  // The B of each ∠ABC.
   std::vector<Reading> readings;
 
   // How many different values it lists.

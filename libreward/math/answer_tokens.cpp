@@ -4,6 +4,7 @@
 
 #include "math/characters.h"
 #include "math/literals.h"
+#include "math/number_words.h"
 #include "math/vocabulary.h"
 #include "math/wording.h"
 
@@ -95,19 +96,6 @@ void drop_lead(std::vector<Token>& list, std::string_view text) {
   list.erase(list.begin(), start);
 }
 
-void read_in_words(Tokens& tokens, std::string_view text) {
-  if (tokens.list.empty()) return;
-  Token& first = tokens.list[0];
-  const std::string_view words = first.in(text);
-  const std::size_t hyphen = std::min(words.find('-'), words.size());
-  const int tens = value_of_number_word(words.substr(0, hyphen));
-  const int ones = hyphen < words.size() ? value_of_number_word(words.substr(hyphen + 1)) : 0;
-  if (!first.is(Kind::word) || tens < 0 || ones < 0 || ones > 9 || (ones > 0 && tens < 20)) return;
-  first.kind = Kind::number;
-  first.name = tokens.literals.size();
-  tokens.literals.push_back({tens + ones});
-}
-
 }  // namespace
 
 bool undress(Tokens& tokens, std::string_view text, Reading& reading) {
@@ -116,7 +104,8 @@ bool undress(Tokens& tokens, std::string_view text, Reading& reading) {
   while (!list.empty() && (list.back().is(Kind::stop) || list.back().is(Kind::comma) ||
                            list.back().is(Kind::pause) || list.back().is(Kind::times)))
     list.pop_back();
-  while (!list.empty() && (list[0].is(Kind::times) || list[0].in(text) == "\"")) list.erase(list.begin());
+  while (!list.empty() && (list[0].is(Kind::times) || list[0].in(text) == "\"" || list[0].in(text) == "₹"))
+    list.erase(list.begin());
   drop_lead(list, text);
   drop_set_builder(list, text);
   read_in_words(tokens, text);

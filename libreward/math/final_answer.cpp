@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "math/afterthought.h"
 #include "math/answer.h"
 #include "math/boxes.h"
 #include "math/characters.h"
@@ -24,6 +25,7 @@ struct Commitment {
   Span answer;
   bool is_box = false;
   bool is_vague = false;  // Words such as "the answer is unique", which count only if nothing else does.
+  bool is_phrase = false;
 };
 
 Span span_of(std::string_view part, std::string_view text) {
@@ -33,12 +35,23 @@ Span span_of(std::string_view part, std::string_view text) {
 
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
+// The front of "75 (3 boxes of 25), so we are done".
+std::optional<std::string_view> remarked_formula(std::string_view statement) {
+  const std::size_t close = statement.find("), ");
+  const std::string_view front = close == statement.npos ? statement : statement.substr(0, close + 1);
+  const std::string_view tail = statement.substr(front.size());
+  if (!split_remark(front) || has_digit(tail) || qualifies(tail) || read_answer(front).readings.empty())
+    return std::nullopt;
+  return front;
+}
+
 std::optional<Commitment> stated_commitment(std::string_view text, const Marker& marker, std::size_t limit) {
   using Form = Marker::Form;
   const std::string_view statement = statement_after(marker.form, Span{marker.span.end, limit}.of(text));
   if (statement.empty()) return std::nullopt;
   const bool is_label = marker.form == Form::tag || marker.form == Form::label;
   std::optional<std::string_view> formula = stated_formula(statement, is_label);
+  if (!formula) formula = remarked_formula(statement);
   if (marker.form == Form::hashes) {
     // Four hashes also open a Markdown heading.
     const std::string_view word = without_leading_space(statement.substr(count_leading(statement, is_digit)));
@@ -54,21 +67,8 @@ std::optional<Commitment> stated_commitment(std::string_view text, const Marker&
   return Commitment{{marker.span.start, answer.end},
                     answer,
                     false,
-                    !formula && !is_one_word && !retracts && marker.form != Form::tag};
-}
-
-// The 93 of "\boxed{75} or 93".
-std::optional<Commitment> alternative_after(std::string_view text, const Box& box, std::size_t limit) {
-  std::string_view rest = Span{box.whole.end, limit}.of(text);
-  rest.remove_prefix(std::min(rest.find_first_not_of(" $\\)](,*"), rest.size()));
-  if (!take(rest, "or ")) return std::nullopt;
-  if (!take(rest, "maybe ") && !take(rest, "perhaps ")) take(rest, "possibly ");
-  const std::string_view statement = statement_after(Marker::Form::phrase, rest);
-  const std::optional<std::string_view> formula = stated_formula(statement, false);
-  // A decimal is mostly the same answer, rounded.
-  if (!formula || !has_digit(*formula) || formula->find('.') != formula->npos || is_letter(statement[0]))
-    return std::nullopt;
-  return Commitment{span_of(*formula, text), span_of(*formula, text)};
+                    !formula && !is_one_word && !retracts && marker.form != Form::tag,
+                    marker.form == Form::phrase};
 }
 
 std::string_view without_delimiters_at_end(std::string_view text) {
@@ -106,12 +106,37 @@ std::vector<Commitment> find_commitments(std::string_view text, const std::vecto
       commitments.push_back(*earlier);
     if (!lead.ends_with(" not") && !lead.ends_with("n't"))
       commitments.push_back({box.whole, box.content, true});
-    const std::size_t limit = index + 1 < boxes.size() ? boxes[index + 1].whole.start : text.size();
-    if (const auto other = alternative_after(text, box, limit)) commitments.push_back(*other);
   }
   if (!std::ranges::all_of(commitments, &Commitment::is_vague))
     std::erase_if(commitments, [](const Commitment& one) { return one.is_vague; });
   return commitments;
+}
+
+// A phrase about some other case overrules no box or label, and no answer just before it.
+void drop_asides(std::string_view text, std::vector<Commitment>& commitments, std::size_t reply) {
+  std::vector<Commitment> kept;
+  std::size_t previous_end = 0;
+  for (const Commitment& one : commitments) {
+    const bool may_be_aside = one.is_phrase && !kept.empty() && previous_end <= one.answer.start &&
+                              (kept.back().whole.start >= reply || one.whole.start < reply) &&
+                              (!kept.back().is_phrase || one.answer.start - previous_end <= max_gap_bytes);
+    if (!may_be_aside ||
+        !supposes_other_case(Span{previous_end, one.answer.start}.of(text), text.substr(one.answer.end)))
+      kept.push_back(one);
+    previous_end = one.whole.end;
+  }
+  commitments = std::move(kept);
+}
+
+// What no marker announces: a second guess after the last answer, or "42 is the answer".
+std::optional<Commitment> closing_commitment(std::string_view text,
+                                             const std::vector<Commitment>& commitments) {
+  const std::optional<std::string_view> formula =
+      commitments.empty()
+          ? stated_formula(clause_called_the_answer(text), false)
+          : second_guess(commitments.back().answer.of(text), text.substr(commitments.back().whole.end));
+  if (!formula) return std::nullopt;
+  return Commitment{span_of(*formula, text), span_of(*formula, text)};
 }
 
 // Whether the text between two answers holds no work and no correction: only punctuation, names and "and".
@@ -136,7 +161,9 @@ bool only_connects(std::string_view gap) {
 bool are_one_hedge(std::string_view text, const Commitment& first, const Commitment& second) {
   if (second.whole.start < first.whole.end) return false;
   const std::string_view gap = Span{first.whole.end, second.whole.start}.of(text);
-  if (gap.size() > max_gap_bytes || first.is_vague || mentions(gap, Role::corrects)) return false;
+  if (gap.size() > max_gap_bytes || first.is_vague) return false;
+  if (first.is_box && second.is_box && supposes_other_case(gap, {})) return true;
+  if (mentions(gap, Role::corrects)) return false;
   if (mentions(gap, Role::hedges)) return true;
   // The 1 of "\boxed{1} = \boxed{2}" is a step.
   const std::size_t content = std::min(gap.find_first_not_of(" $\\)"), gap.size());
@@ -168,7 +195,9 @@ std::optional<FinalAnswer> find_final_answer(std::string_view text) {
   const std::optional<std::size_t> thinking = end_of_thinking(text);
   if (!thinking) return std::nullopt;
   const Boxes boxes = find_boxes(text);
-  const std::vector<Commitment> commitments = find_commitments(text, boxes.closed);
+  std::vector<Commitment> commitments = find_commitments(text, boxes.closed);
+  drop_asides(text, commitments, *thinking);
+  if (const auto closing = closing_commitment(text, commitments)) commitments.push_back(*closing);
   if (commitments.empty() || boxes.last_unclosed > commitments.back().whole.start) return std::nullopt;
   // A reply without a marked answer leaves the thinking's in force only if it names no number and denies
   // nothing.

@@ -10,6 +10,9 @@ namespace libreward {
 // that ends in its answer, and the response may be a bare answer. What cannot be parsed is compared as text.
 bool judge(std::string_view response, std::string_view gold_answer);
 
+// Whether a gold answer is a worked solution that marks no answer, so that no response can be right.
+bool is_unmarked_solution(std::string_view gold_answer);
+
 // Whether two bare answers mean the same, in either order.
 bool same_answer(std::string_view one, std::string_view other);
 

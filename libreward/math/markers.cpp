@@ -1,6 +1,7 @@
 #include "math/markers.h"
 
 #include <algorithm>
+#include <array>
 
 #include "math/characters.h"
 #include "math/wording.h"
@@ -58,7 +59,21 @@ bool take_copula(std::string_view& rest) {
     if (take_word(rest, word)) skip_any(rest, " ");
   }
   return take_word(rest, "is") || take_word(rest, "are") || take_word(rest, "be") ||
-         take_word(rest, "equals") || take_word(rest, "remains");
+         take_word(rest, "equals") || take_word(rest, "remains") || take_word(rest, "'s") ||
+         take_word(rest, "comes to") || take_word(rest, "comes out to be") ||
+         take_word(rest, "comes out to") || take_word(rest, "turns out to be");
+}
+
+// "Answer", or what stands for it after the right word.
+bool take_answer_word(std::string_view before, std::string_view& rest) {
+  if (is_letter(char_at(before, before.size() - 1))) return false;
+  if (take_caseless(rest, "answer") || take_word(rest, "ans")) return true;
+  const auto follows = [&](std::string_view word) {
+    std::string_view last = before.substr(before.size() - std::min(before.size(), word.size()));
+    return take_caseless(last, word);
+  };
+  return (follows("final ") && take_word(rest, "result")) ||
+         (follows("correct ") && (take_word(rest, "option") || take_word(rest, "choice")));
 }
 
 // `rest` follows the word "answer", and loses what else belongs to the marker.
@@ -75,7 +90,8 @@ std::optional<Form> english_form(std::string_view clause, std::string_view& rest
     if (take_word(clause, "final")) skip_any(clause, " ");
     return clause.empty() ? std::optional(Form::label) : std::nullopt;
   }
-  if (!take_copula(rest) || mentions(clause, Role::supposes) || mentions(clause, Role::denies))
+  const bool is_object = clause.ends_with(" an ") && take_word(rest, "of");
+  if (!(is_object || take_copula(rest)) || mentions(clause, Role::supposes) || mentions(clause, Role::denies))
     return std::nullopt;
   return Form::phrase;
 }
@@ -91,12 +107,26 @@ std::optional<Form> take_chinese_marker(std::string_view& rest) {
                                                                      : std::nullopt;
 }
 
+// A quick test of two bytes in either case, as it runs on all of a trace.
+bool may_start_marker(std::string_view text, std::size_t at) {
+  static constexpr auto second_bytes = [] {
+    std::array<char, 256> table{};
+    for (const std::string_view start : {"answer", "Answer", "result", "Result", "option", "Option", "choice",
+                                         "Choice", "####", "<|", "答", "故"})
+      table.at(static_cast<unsigned char>(start[0])) = start[1];
+    return table;
+  }();
+  const char second = second_bytes.at(static_cast<unsigned char>(text[at]));
+  return (second | ' ') == (char_at(text, at + 1) | ' ') && second != 0;
+}
+
 std::size_t sentence_bytes(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const std::string_view rest = text.substr(at);
     const char next = char_at(rest, 1);
     if (is_among(rest[0], "\r\n") || rest.starts_with("。") || (rest[0] == '<' && is_among(next, "/|")))
       return at;
+    if (rest.starts_with(", i.e.")) return at;
     if (rest[0] != '.' && rest[0] != '!') continue;
 
     const bool ends = next == '\0' || is_space(next) || is_among(next, "*<");
@@ -124,12 +154,15 @@ std::optional<std::size_t> end_of_thinking(std::string_view text) {
 std::vector<Marker> find_markers(std::string_view text) {
   std::vector<Marker> markers;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const char first = text[at];
-    if (lowered(first) != 'a' && first != '#' && first != "答"[0] && first != "故"[0]) continue;
+    if (!may_start_marker(text, at)) continue;
     std::string_view rest = text.substr(at);
     std::optional<Form> form;
-    if (take_caseless(rest, "answer")) {
+    if (char_at(text, at - 1) == '\n' && take(rest, "Ans. ")) {
+      form = Form::label;
+    } else if (take_answer_word(text.substr(0, at), rest)) {
       form = english_form(clause_before(text, at), rest);
+    } else if (take(rest, "<|begin_of_box|>")) {
+      form = Form::tag;
     } else if (take(rest, "####")) {
       if (!rest.starts_with('#')) form = Form::hashes;
     } else {
@@ -142,9 +175,24 @@ std::vector<Marker> find_markers(std::string_view text) {
   return markers;
 }
 
+std::string_view clause_called_the_answer(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(" .!*\r\n") + 1);
+  for (const std::string_view ending : {" is the answer", " is the final answer", " is the correct answer",
+                                        " is my answer", " is my final answer"}) {
+    if (!text.ends_with(ending)) continue;
+    text.remove_suffix(ending.size());
+    std::size_t start = text.rfind('\n') + 1;
+    for (const std::string_view mark : {". ", "think>"}) start = std::max(start, past_last(text, mark));
+    return text.substr(start);
+  }
+  return {};
+}
+
 std::string_view statement_after(Form form, std::string_view rest) {
   if (form == Form::tag) return trimmed(rest.substr(0, std::min(rest.find("</"), rest.find("<|"))));
   skip_any(rest, form == Form::hashes ? " \t" : " \t\r\n:*_}");
+  // The point of this currency ends no sentence.
+  if (take(rest, "Rs.")) skip_any(rest, " ");
   for (const auto& [opening, closing] : {std::pair("\\[", "\\]"), std::pair("$$", "$$")}) {
     if (rest.starts_with(opening))
       return rest.substr(0, std::min(rest.find(closing, 2), rest.size() - 2) + 2);

@@ -28,6 +28,9 @@ struct Marker {
 // In order, without those in a supposition or denial such as "if the answer is".
 std::vector<Marker> find_markers(std::string_view text);
 
+// The "So 42" of a text that ends in "So 42 is the answer."
+std::string_view clause_called_the_answer(std::string_view text);
+
 // The sentence, display or tag content at the front of the text after a marker. Empty for a question.
 std::string_view statement_after(Marker::Form form, std::string_view rest);
 

@@ -120,6 +120,13 @@ class Sentence {
     return before.substr(0, before.find_last_not_of("$\\( ") + 1).ends_with("**");
   }
 
+  // As in "2 decimal places" and "3 s.f."
+  bool states_precision(std::size_t at) const {
+    if (at >= tokens_.size() || !tokens_[at].is_literal()) return false;
+    std::string_view rest = without_leading_space(text_.substr(tokens_[at].end));
+    return take(rest, "decimal") || take(rest, "significant") || take(rest, "d.p") || take(rest, "s.f");
+  }
+
   // Whether what follows an opening formula is a unit and a reason at most.
   bool only_explains(const Island& island) const {
     const std::string_view tail = between(island.end, tokens_.size());
@@ -130,6 +137,9 @@ class Sentence {
       if (token.is(Kind::word) &&
           (has_role(word, Role::explains) || (word == "not" && tokens_[at - 1].is(Kind::comma))))
         return word != "which" || !mentions(tail, Role::denies);
+      if (word == "to" && states_precision(at + 1)) return true;
+      if (word == ":" && !island.is_lone_name && at + 2 < tokens_.size() && is_prose(at + 2))
+        return !qualifies(tail);
       if (word == "up" && tokens_[at - 1].is(Sense::joiner)) return false;
       if (word == ";" || word == "—" || (token.is(Sense::minus) && token.spaced)) return !qualifies(tail);
       if (token.is(Kind::word) ? qualifies(word) || word == "is" || word == "was" : token.is_literal())

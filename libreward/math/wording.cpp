@@ -20,9 +20,11 @@ constexpr std::string_view words_by_role[] = {
     "except "
     "excluding but without between onwards multiple multiples 至少 至多 大于 小于 以上 以下 超过",
     "if whether suppose supposing assume assuming check verify 如果 假设",
-    "wait no not actually sorry oops mistake error correction correct corrected instead but however "
+    "if when unless would suppose supposing assuming 如果 假设 若",
+    "wait no not actually sorry kidding oops mistake error correction correct corrected instead but however "
     "recheck 不对 等等 更正",
-    "since because which as where when so given after i meaning obtained corresponding with for in 因为 即",
+    "since because which as where when so given after i meaning obtained corresponding rounded with for in "
+    "因为 即",
     "is are was were be equals has have gives get 是 为",
     "therefore thus hence so then indeed just simply exactly precisely still clearly approximately approx "
     "about "

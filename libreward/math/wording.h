@@ -10,6 +10,7 @@ enum class Role {
   denies,      // "not", "wrong"
   bounds,      // "least", "except"
   supposes,    // "if", "whether"
+  conditions,  // "if", "would"
   corrects,    // "wait", "actually"
   explains,    // "since", "which"
   introduces,  // "is", "equals"

@@ -44,6 +44,15 @@ def test_the_summary_comes_first_and_then_the_rows_that_would_fail():
     assert check(rows[:2], "--own-verifier") == (0, ["2 of 2 rows are ready"])
 
 
+def test_a_whole_solution_for_an_answer_must_mark_its_result():
+    work = "She starts with 5 pens and buys 1 more. So she has 5 + 1 = 6 pens."
+    status, lines = check([ROW | {"answer": work}])
+    assert (status, lines[-1]) == (1, "in:1: an answer that is a whole solution with no marked result")
+    assert check([ROW | {"answer": work}], "--own-verifier")[0] == 0
+    fit = [work + "\n#### 6", "all real numbers that are greater than 1 and not whole"]
+    assert check([ROW | {"answer": answer} for answer in fit])[0] == 0
+
+
 def test_a_long_list_goes_only_to_a_file():
     _, lines = check([{"problem": PROBLEM}] * 100)
     assert (len(lines), lines[-1]) == (14, "... and 90 more; -o FILE lists them all")

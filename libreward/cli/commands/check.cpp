@@ -6,6 +6,7 @@
 #include "cli/gold_limits.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
+#include "math/judge.h"
 #include "text/squeezed.h"
 
 namespace libreward {
@@ -21,7 +22,8 @@ enum class Fault {
   unread_solutions,
   bare_solution,
   over_limits,
-  no_answer
+  no_answer,
+  unmarked_answer
 };
 
 std::string name_of(Fault fault) {
@@ -31,7 +33,8 @@ std::string name_of(Fault fault) {
                                "solutions under another name",
                                "a bare answer for a solution",
                                "gold that is over the limits",
-                               "no answer"};
+                               "no answer",
+                               "an answer that is a whole solution with no marked result"};
   return names[static_cast<int>(fault)];
 }
 
@@ -59,6 +62,7 @@ class Checker {
     if (needs_answer && is_blank(gold.answer.value_or(""))) {
       note(row, Fault::no_answer, record, gold.answer ? nullptr : "answer");
     }
+    if (needs_answer && is_unmarked_solution(gold.answer.value_or(""))) row.faults[Fault::unmarked_answer];
     ++rows_;
     with_work_ += gold.shows_work() ? 1 : 0;
     if (!row.faults.empty()) unfit_.push_back(std::move(row));
