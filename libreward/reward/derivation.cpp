@@ -1,6 +1,7 @@
 #include "reward/derivation.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -25,6 +26,10 @@ std::vector<FailedCheck> failed_checks_of(std::span<const StepCheck> checks) {
 void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextClaims& problem,
                      std::span<const Reference> references, Derivation& derivation) {
   std::unordered_set<std::uint64_t> needed;
+  std::set<std::pair<std::uint64_t, std::uint64_t>> of_references;
+  for (const Reference& reference : references) {
+    for (const StepCheck& check : reference.text.claims.checks) of_references.emplace(check.left, check.right);
+  }
   auto mention = trace.claims.mentions.rbegin();
   auto check = trace.claims.checks.rbegin();
   // The end of a trace that was cut off may be what the next step would have used.
@@ -34,7 +39,7 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
     bool used = step == last;
     for (; check != trace.claims.checks.rend() && check->step == step; ++check) {
       computes = true;
-      used |= needed.contains(check->right) ||
+      used |= needed.contains(check->right) || of_references.contains({check->left, check->right}) ||
               (any_states(references, check->right) && !problem.states(check->right));
     }
     const bool idle = derivation.steps[step].idle = computes && !used;
