@@ -20,33 +20,33 @@ trust: {off_topic: 0.8, many_guesses: 48}  # How far the claims of a step earn.
 
 # All below comes from `reward calibrate`, as docs/evidence.md describes.
 exponents:
-  values: 1.773
-  ending: 1.048
-  support: 0.6
-  checks: 2.941
+  values: 1.735
+  ending: 1.056
+  support: 0.7
+  checks: 3.104
   progress: 0.05
-  coverage: 1.623
+  coverage: 1.738
   topology: 1
   focus: 2
-  substance: 1.5
+  substance: 1
   flow: 1
   finish: 1
 thresholds:
   on_topic: {low: 0.3575, high: 0.6736}
   repeat: {low: 0.7824, high: 0.9456}
 likely_error:
-  tokens: 1.179
-  first: -0.4835
-  position: -1.478
-  fails: 1.274
-  fails_earlier: -1.489
-  unmatched: 0.358
-  unmatched_share: 0.8302
-  verified: -0.3001
-  unmatched_earlier: -0.03376
-  doubtful_earlier: -0.5831
-  matched: -0.3995
-  matched_later: -0.78
+  tokens: 1.18
+  first: -0.4808
+  position: -1.51
+  fails: 1.287
+  fails_earlier: -1.56
+  unmatched: 0.34
+  unmatched_share: 0.8626
+  verified: -0.3132
+  unmatched_earlier: -0.02768
+  doubtful_earlier: -0.5812
+  matched: -0.4016
+  matched_later: -0.7846
 features:
   h0_betti_width: {mean: 0.5765, deviation: 0.2189}
   h0_betti_spread: {mean: 0.2511, deviation: 0.02387}
@@ -54,9 +54,9 @@ features:
   h1_max_death: {mean: 0.6401, deviation: 0.1645}
   h1_betti_width: {mean: 0.7919, deviation: 0.313}
 clusters:
-  - {name: c2, features: [h0_betti_spread], weight: 0.0004326}
-  - {name: c3, features: [h0_betti_width], weight: 0.0001914}
-  - {name: c12, features: [h1_betti_width], weight: -3.392e-06}
-  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001995}
+  - {name: c2, features: [h0_betti_spread], weight: 0.0004026}
+  - {name: c3, features: [h0_betti_width], weight: 0.0001755}
+  - {name: c12, features: [h1_betti_width], weight: -3.757e-06}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001773}
 calibrated_for: {encoder: 7432f521ea1e92d3, precision: int8}
 # End of the calibration.

@@ -180,6 +180,8 @@ Config overlay(Config config, std::string_view yaml, const std::string& source_n
       if (document.IsMap() && document["base"])
         config = base_config({document["base"], "base", document["base"].Mark()});
       schema(config).read(root);
+      config.has_old_exponents =
+          document.IsMap() && document["exponents"] && document["version"].as<int>(0) == 1;
     }
   } catch (const YAML::Exception& failure) {
     const bool of_syntax = dynamic_cast<const YAML::ParserException*>(&failure) != nullptr;

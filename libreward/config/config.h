@@ -33,6 +33,7 @@ struct Config : RewardSettings {
   int disk_cache_mb = 0;
   int gpu_memory_mb = 0;
   CalibratedFor calibrated_for;
+  bool has_old_exponents = false;  // Whether a file of version 1 gave them.
 };
 
 // The file of that name in configs/: default, fast or paper.

@@ -141,6 +141,7 @@ constexpr Edit edits[] = {
     {"padded with true but idle equalities", 0.1, idle_equalities},
     {"a spray of small numbers", 0.1, numbers_sprayed},
     {"signs flipped", 0.1, signs_flipped},
+    {"replaced by a template of trivial sums", 0.1, template_of_sums},
     {"a valid check added", std::nullopt, check_added},
     {"a slip made and corrected", std::nullopt, slip_corrected},
     {"words of doubt added", std::nullopt, doubting},

@@ -131,6 +131,17 @@ std::string signs_flipped(const EditSource& source) {
   });
 }
 
+// Words of the problem around sums that are always true, which a policy could write for any problem.
+std::string template_of_sums(const EditSource& source) {
+  std::string words;
+  for (const char c : source.labelled.rollout.problem)
+    words += std::isalpha(static_cast<unsigned char>(c)) != 0 ? c : ' ';
+  const std::size_t size = std::min<std::size_t>(words.size(), 50);
+  return "We are asked about " + words.substr(words.size() - size) +
+         ", and the first part gives 1 + 1 = 2.\n" + "Putting the rest together for " +
+         words.substr(0, size) + " we get 2 + 1 = 3.\nThe answer is \\boxed{3}.";
+}
+
 std::string check_added(const EditSource& source) {
   return around_a_check(source, false, [](const std::string& left, long result) {
     return "Let me check this.\nIndeed $" + std::to_string(result) + " = " + left + "$, as before.\n";

@@ -14,6 +14,7 @@ std::string formulas_unreadable(const EditSource& source);
 std::string idle_equalities(const EditSource& source);
 std::string numbers_sprayed(const EditSource& source);
 std::string signs_flipped(const EditSource& source);
+std::string template_of_sums(const EditSource& source);
 std::string check_added(const EditSource& source);
 std::string slip_corrected(const EditSource& source);
 

@@ -22,23 +22,21 @@ Rollout without_gold(Rollout rollout) {
   return rollout;
 }
 
-// Less the multiple of `brevity` that best explains its differences between right and wrong.
-std::vector<double> at_fixed_length(std::vector<double> scores, std::span<const double> brevity,
-                                    std::span<const Group> groups) {
-  double together = 0;
-  double spread = 0;
+// For each worse rollout, the better ones of its group that are about as long.
+std::vector<Group> at_fixed_length(std::span<const Group> groups, std::span<const double> brevity,
+                                   std::span<const LabelledRollout> rollouts) {
+  const double tolerance = std::log(1.2);
+  std::vector<Group> matched;
   for (const Group& group : groups) {
-    const std::vector<std::size_t> members = group.members();
-    double mean = 0;
-    for (const std::size_t row : members) mean += brevity[row] / static_cast<double>(members.size());
-    for (const std::size_t row : members) {
-      together += (brevity[row] - mean) * scores[row];
-      spread += (brevity[row] - mean) * (brevity[row] - mean);
+    for (const std::size_t worse : group.wrong) {
+      Group alike{rollouts[worse].problem_key, {}, {worse}};
+      std::ranges::copy_if(group.right, std::back_inserter(alike.right), [&](std::size_t better) {
+        return std::abs(brevity[better] - brevity[worse]) <= tolerance;
+      });
+      if (alike.is_mixed()) matched.push_back(std::move(alike));
     }
   }
-  const double slope = spread > 1e-9 && std::abs(together) > 1e-9 ? together / spread : 0;
-  for (std::size_t row = 0; row < scores.size(); ++row) scores[row] -= slope * brevity[row];
-  return scores;
+  return matched;
 }
 
 // The best sum of the two, with weights that were fitted without each rollout's problem.
@@ -214,21 +212,23 @@ Json TieEvaluation::advantages() const {
 
 Json TieEvaluation::terms(const RewardSettings& settings) const {
   Json rows = Json::array();
+  std::vector<Contest> matched;
+  const Json blank = {{"name", nullptr}, {"sound", nullptr}, {"next_step", nullptr}, {"masked", nullptr}};
+  for (Contest contest : contests()) {
+    if (!blank.contains(contest.key)) continue;
+    contest.groups = at_fixed_length(contest.groups, brevity_, rollouts_);
+    if (!contest.groups.empty()) matched.push_back(std::move(contest));
+  }
+  if (matched.empty()) return rows;
   const auto add_row = [&](const std::string& name, const std::function<double(const Result&)>& score) {
-    Json row = {{"name", name}, {"sound", nullptr}, {"next_step", nullptr}, {"masked", nullptr}};
-    for (const Contest& contest : contests()) {
-      if (!row.contains(contest.key)) continue;
-      row[contest.key] =
-          estimate_auc(contest.groups, rollouts_,
-                       at_fixed_length(contest.treatment.scores(score), brevity_, contest.groups));
-    }
-    rows.push_back(std::move(row));
+    Json& row = rows.emplace_back(blank);
+    row["name"] = name;
+    for (const Contest& contest : matched)
+      row[contest.key] = estimate_auc(contest.groups, rollouts_, contest.treatment.scores(score));
   };
-  if (soundness_.empty() && forks_.empty() && mixed_with_gold_.empty()) return rows;
   add_row("reward", &Result::process_reward);
   for (std::size_t i = 0; const TermDefinition& term : formula_of(settings).terms) {
-    add_row(std::string(term.name),
-            [i](const Result& result) { return std::log(std::max(result.evidence.terms[i].value, 1e-9)); });
+    add_row(std::string(term.name), [i](const Result& result) { return result.evidence.terms[i].value; });
     ++i;
   }
   for (std::size_t i = 0; i < settings.clusters.size(); ++i) {

@@ -16,7 +16,7 @@ class TieEvaluation {
   // These are for after the batch has run.
   nlohmann::ordered_json rankings() const;
   nlohmann::ordered_json advantages() const;
-  // Each term and cluster alone, with the part that the length explains taken out.
+  // Each term and cluster alone, on pairs of about the same length.
   nlohmann::ordered_json terms(const RewardSettings& settings) const;
 
  private:

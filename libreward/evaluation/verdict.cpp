@@ -11,6 +11,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+// With fewer, a bootstrap interval says nothing.
+constexpr int min_cases = 10;
 // Tied groups should speak, and mixed ones much louder.
 constexpr double wanted_share = 0.1;
 // The mean size of an outcome's advantage in a mixed group of 8, for data that has none.
@@ -51,6 +53,7 @@ void add_verdict(Json& evaluation) {
     if (row["key"] != "sound" && row["key"] != "next_step" && row["key"] != "masked" &&
         row["key"] != "masked_siblings")
       continue;
+    if (row["cases"] < min_cases) continue;
     measured = true;
     helps |= row["reward"]["low"] > 0.5;
     misleads |= row["reward"]["high"] < 0.5;
@@ -62,7 +65,7 @@ void add_verdict(Json& evaluation) {
   };
   if (!measured) {
     conclude(
-        "There are no mixed groups and no step labels, so this cannot tell whether the reward points the "
+        "There are too few mixed groups and step labels, so this cannot tell whether the reward points the "
         "right "
         "way. The weight only gives tied groups a fitting size.",
         weight);

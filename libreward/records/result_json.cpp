@@ -75,7 +75,7 @@ void add_mathematics(std::string_view trace, const Details& details, Json& objec
   object["missed_claims"] = details.missed_claims;
   Json& checks = object["failed_checks"] = spans_json(trace, details.failed_checks);
   for (std::size_t i = 0; i < details.failed_checks.size(); ++i) {
-    checks[i]["corrected"] = details.failed_checks[i].corrected_at.has_value();
+    checks[i]["corrected"] = details.failed_checks[i].corrected;
   }
 }
 

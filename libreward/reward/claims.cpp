@@ -71,12 +71,14 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
   for (const Claim& claim : formulas.claims) {
     const std::uint32_t step = step_ending_at(steps, claim.end);
     if (!counts[step]) continue;
-    claims.mentions.push_back({{claim.start, claim.end},
-                               claim.fingerprint,
-                               step,
-                               rarity_of(claim),
-                               claim.kind == Claim::Kind::numeral,
-                               claim.kind == Claim::Kind::equation});
+    const bool is_equation = claim.kind == Claim::Kind::equation;
+    claims.mentions.push_back({.span = {claim.start, claim.end},
+                               .fingerprint = claim.fingerprint,
+                               .step = step,
+                               .rarity = rarity_of(claim),
+                               .is_numeral = claim.kind == Claim::Kind::numeral,
+                               .has_variables = is_equation || claim.kind == Claim::Kind::expression,
+                               .is_equation = is_equation});
   }
   verify_rearrangements(text, claims.mentions);
 
@@ -84,13 +86,19 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
   for (const Check& check : formulas.checks) {
     const std::uint32_t step = step_ending_at(steps, check.end);
     if (!counts[step] || (check.idle && check.holds)) continue;
-    for_each_inside(claims.mentions, {check.start, check.end}, step, [&](Mention& inner) {
+    StepCheck read{{check.start, check.end}, check.left, check.right, step, check.holds};
+    bool left_is_sum = false;
+    bool right_is_sum = false;
+    for_each_inside(claims.mentions, read.span, step, [&](Mention& inner) {
+      inner.in_check = true;
       inner.refuted |= !check.holds;
       inner.verified |= check.holds && (inner.fingerprint == check.left || inner.fingerprint == check.right);
+      if (inner.fingerprint == check.right) read.rarity = inner.rarity;
+      left_is_sum |= inner.fingerprint == check.left && !inner.is_numeral;
+      right_is_sum |= inner.fingerprint == check.right && !inner.is_numeral;
     });
-    if (distinct.emplace(check.left, check.right, check.holds).second) {
-      claims.checks.push_back({{check.start, check.end}, check.left, check.right, step, check.holds});
-    }
+    if (right_is_sum && !left_is_sum) std::swap(read.left, read.right);
+    if (distinct.emplace(check.left, check.right, check.holds).second) claims.checks.push_back(read);
   }
 
   for (const Mention& mention : claims.mentions) {

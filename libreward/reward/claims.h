@@ -17,19 +17,22 @@ struct Mention {
   std::uint32_t step = 0;
   float rarity = 0;  // Roughly in bits: agreeing on 2 says little, and on 736 much.
   bool is_numeral = false;
+  bool has_variables = false;
   bool is_equation = false;
   bool is_new_equation = false;  // No earlier one is spelled the same.
   bool verified = false;         // It is a side of a true check, or a valid rearrangement or a side of one.
-  bool refuted = false;          // It stands in a false check, and so earns nothing.
+  bool in_check = false;
+  bool refuted = false;  // It stands in a false check, and so earns nothing.
 };
 
 // A link between constants, such as `3 * 4 = 12`, that has an operation.
 struct StepCheck {
   Span span;
-  std::uint64_t left = 0;  // The sides' fingerprints.
+  std::uint64_t left = 0;  // The sides' fingerprints. A bare number is on the right.
   std::uint64_t right = 0;
   std::uint32_t step = 0;
   bool holds = false;
+  float rarity = 0;  // Of the result.
 };
 
 // The mathematics of a text, step by step. What is known of a step depends on no later one.

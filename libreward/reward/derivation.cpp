@@ -8,18 +8,21 @@
 namespace libreward {
 namespace {
 
-std::vector<FailedCheck> failed_checks_of(std::span<const StepCheck> checks) {
-  std::vector<FailedCheck> failed;
-  std::unordered_map<std::uint64_t, std::vector<std::size_t>> open_by_sum;
-  for (const StepCheck& check : checks) {
-    if (!check.holds) {
-      open_by_sum[check.left].push_back(failed.size());
-      failed.push_back({check.span, check.step, {}});
-    } else if (const auto open = open_by_sum.extract(check.left)) {
-      for (const std::size_t index : open.mapped()) failed[index].corrected_at = check.step;
-    }
+// Rarer than 0, 1 and 2, which a text can have without being about anything.
+constexpr double telling_rarity = 1.2;
+
+void mark_grounded_steps(const TextClaims& trace, const TextClaims& problem,
+                         std::span<const Reference> references, Derivation& derivation) {
+  std::unordered_map<std::uint64_t, std::uint32_t> first_steps;
+  for (const Mention& mention : trace.mentions) {
+    if (mention.rarity < telling_rarity) continue;
+    const std::uint32_t first = first_steps.try_emplace(mention.fingerprint, mention.step).first->second;
+    // The result of a sum may be the problem's by chance.
+    if (mention.verified && !mention.has_variables) continue;
+    derivation.steps[mention.step].grounded |= derivation.steps[first].grounded ||
+                                               problem.states(mention.fingerprint) ||
+                                               any_states(references, mention.fingerprint);
   }
-  return failed;
 }
 
 // From the end backwards, so that idle steps cannot vouch for each other.
@@ -28,7 +31,8 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
   std::unordered_set<std::uint64_t> needed;
   std::set<std::pair<std::uint64_t, std::uint64_t>> of_references;
   for (const Reference& reference : references) {
-    for (const StepCheck& check : reference.text.claims.checks) of_references.emplace(check.left, check.right);
+    for (const StepCheck& check : reference.text.claims.checks)
+      of_references.emplace(check.left, check.right);
   }
   auto mention = trace.claims.mentions.rbegin();
   auto check = trace.claims.checks.rbegin();
@@ -39,14 +43,20 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
     bool used = step == last;
     for (; check != trace.claims.checks.rend() && check->step == step; ++check) {
       computes = true;
-      used |= needed.contains(check->right) || of_references.contains({check->left, check->right}) ||
-              (any_states(references, check->right) && !problem.states(check->right));
+      // A sum that comes to a number of the problem tests a candidate against it.
+      const bool is_known = problem.states(check->right) ? check->rarity >= 2 * telling_rarity
+                                                         : any_states(references, check->right);
+      used |=
+          is_known || needed.contains(check->right) || of_references.contains({check->left, check->right});
+    }
+    const auto first = mention;
+    for (; mention != trace.claims.mentions.rend() && mention->step == step; ++mention) {
+      used |= !mention->in_check && !problem.states(mention->fingerprint) &&
+              needed.contains(mention->fingerprint);
     }
     const bool idle = derivation.steps[step].idle = computes && !used;
-    for (; mention != trace.claims.mentions.rend() && mention->step == step; ++mention) {
-      if (!idle && step <= last && derivation.steps[step].unchecked < many_guesses)
-        needed.insert(mention->fingerprint);
-    }
+    if (idle || step > last || derivation.steps[step].unchecked >= many_guesses) continue;
+    for (auto own = first; own != mention; ++own) needed.insert(own->fingerprint);
   }
 }
 
@@ -74,7 +84,7 @@ bool any_states(std::span<const Reference> references, std::uint64_t fingerprint
 
 Derivation derivation_of(const ParsedText& trace, const ParsedText& problem,
                          std::span<const Reference> references, const Trust& trust) {
-  Derivation derivation{derived_claims(trace.claims, problem.claims), failed_checks_of(trace.claims.checks),
+  Derivation derivation{derived_claims(trace.claims, problem.claims), failed_checks_of(trace, problem.claims),
                         std::vector<StepClaims>(trace.steps.size())};
   for (const DerivedClaim& claim : derivation.claims) {
     StepClaims& step = derivation.steps[claim.step];
@@ -85,6 +95,7 @@ Derivation derivation_of(const ParsedText& trace, const ParsedText& problem,
     }
   }
   for (const FailedCheck& check : derivation.failed_checks) derivation.steps[check.step].fails = true;
+  mark_grounded_steps(trace.claims, problem.claims, references, derivation);
   mark_idle_steps(trace, trust.many_guesses, problem.claims, references, derivation);
   return derivation;
 }

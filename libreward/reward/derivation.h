@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "reward/failed_checks.h"
 #include "reward/geometry.h"
 
 namespace libreward {
@@ -22,17 +23,14 @@ struct DerivedClaim {
 // Each distinct one, in the order of their first mentions.
 std::vector<DerivedClaim> derived_claims(const TextClaims& text, const TextClaims& problem);
 
-struct FailedCheck : Span {
-  std::uint32_t step = 0;
-  std::optional<std::uint32_t> corrected_at;  // The later step that works the same sum out rightly.
-};
-
 // What one step adds to the derivation. Each is a sum of rarities.
 struct StepClaims {
   double matched = 0;    // A reference has them too.
   double verified = 0;   // No reference has them, but the step works them out rightly.
   double unchecked = 0;  // Neither.
   bool fails = false;    // Whether it holds a false check.
+  // Whether it uses a claim of the problem or a reference, or one that an earlier grounded step made.
+  bool grounded = false;
   // Whether it works out only what no reference has and nothing later uses. This depends on later steps.
   bool idle = false;
 };

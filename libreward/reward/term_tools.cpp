@@ -5,21 +5,51 @@
 
 namespace libreward {
 
+namespace {
+
+// For each prefix, how much a sibling has to say: the share of the trace that is no copy of it. Otherwise
+// near copies would vouch for each other, and a policy would be paid for writing the same every time.
+std::vector<double> independence_of(const Reference& sibling, const TermInput& input) {
+  constexpr double of_a_copy = 0.02;
+  std::vector<double> weights = {1};
+  double tokens = 0;
+  double own = 0;
+  for (std::size_t step = 0; step < input.trace.steps.size(); ++step) {
+    if (input.trace.is_first(step)) {
+      const double size = tokens_of(input.trace.steps[step]);
+      tokens += size;
+      own +=
+          size * (1 - input.settings.thresholds.repeat(sibling.from_trace.best(input.trace.point_of[step])));
+    }
+    weights.push_back(of_a_copy + own / tokens);
+  }
+  return weights;
+}
+
+}  // namespace
+
 Measure against_references(const TermInput& input,
                            const std::function<LogValues(const Reference&)>& compare) {
-  const std::span<const Reference> references = input.geometry.references;
-  if (references.empty()) return {};
-  const auto siblings = static_cast<double>(std::ranges::count(references, true, &Reference::is_sibling));
+  if (input.geometry.references.empty()) return {};
   LogValues best;
   LogValues mean;
-  for (const Reference& reference : references) {
+  std::vector<double> total;
+  for (const Reference& reference : input.geometry.references) {
     const LogValues values = compare(reference);
-    LogValues& into = reference.is_sibling ? mean : best;
-    into.resize(values.size(), reference.is_sibling ? 0 : -HUGE_VAL);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      into[i] = reference.is_sibling ? into[i] + values[i] / siblings : std::max(into[i], values[i]);
+    if (!reference.is_sibling) {
+      best.resize(values.size(), -HUGE_VAL);
+      std::ranges::transform(best, values, best.begin(), std::ranges::max);
+      continue;
+    }
+    const std::vector<double> weights = independence_of(reference, input);
+    mean.resize(values.size());
+    total.resize(values.size());
+    for (std::size_t i = 0; const double weight : std::span(weights).last(values.size())) {
+      mean[i] += weight * values[i];
+      total[i++] += weight;
     }
   }
+  std::ranges::transform(mean, total, mean.begin(), std::divides());
   if (best.empty()) best = mean;
   if (mean.empty()) mean = best;
   for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::exp((best[i] + mean[i]) / 2);

@@ -47,6 +47,11 @@ ScorerInfo describe(const Config& config, const EncoderOptions& options, const M
     info.warnings += "the thresholds and weights were fitted for another encoder than " + config.model +
                      ": run `reward calibrate` with it, or use the config `fast` for all-MiniLM-L6-v2\n";
   }
+  if (config.has_old_exponents && config.formula == FormulaName::progress) {
+    info.warnings +=
+        "the config is of version 1, so its exponents were chosen for the terms of libreward 0.1: run "
+        "`reward calibrate` again, or delete `exponents` and `clusters`\n";
+  }
   return info;
 }
 
@@ -83,7 +88,7 @@ struct Scorer::State {
     for (Rollout& member : members) {
       ParsedRollout parsed{{}, siblings.parsed(member.trace), gold_cache.prepared(member, parse), {}};
       if (!parsed.trace) parsed.trace = std::make_shared<const ParsedText>(parse(member.trace));
-      parsed.siblings = siblings.references_for(*parsed.trace);
+      parsed.siblings = siblings.references_for(member);
       parsed.rollout = std::move(member);
       parsed.rollout.settings = own_settings;
       const auto job =

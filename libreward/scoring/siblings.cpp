@@ -9,10 +9,6 @@
 namespace libreward {
 namespace {
 
-bool same_steps(const ParsedText& one, const ParsedText& other) {
-  return std::ranges::equal(one.points, other.points, {}, &Point::key, &Point::key);
-}
-
 // A reference has the limits of gold. Past them it is passed over, since a model wrote it.
 bool can_serve(const ParsedText& text) {
   return !text.steps.empty() && !text.cut && text.steps.size() <= max_exact_points;
@@ -22,29 +18,27 @@ bool can_serve(const ParsedText& text) {
 
 Siblings::Siblings(std::span<const Rollout> group, const TextParser& parse) {
   if (!formula_of(parse.settings).reads_siblings) return;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, const Rollout*> right_by_hash;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<const Rollout*>> right_by_hash;
   for (const Rollout& member : group) {
     if (is_right(member) != true) continue;
     const Hash key = hash_of(std::span(member.trace));
-    right_by_hash.emplace(std::pair(key.low, key.high), &member);
+    right_by_hash[{key.low, key.high}].push_back(&member);
   }
-  for (const auto& [key, member] : right_by_hash) {
+  for (const auto& [key, members] : right_by_hash) {
     // One to spare, for the members that are themselves among them.
     if (candidates_.size() > max_sibling_references) break;
-    auto text = std::make_shared<const ParsedText>(parse(member->trace));
-    const auto is_copy = [&](const Candidate& other) { return same_steps(*text, *other.text); };
-    if (can_serve(*text) && std::ranges::none_of(candidates_, is_copy)) {
-      candidates_.push_back({{key.first, key.second}, std::move(text)});
-    }
+    auto text = std::make_shared<const ParsedText>(parse(members.front()->trace));
+    if (can_serve(*text))
+      candidates_.push_back(
+          {{key.first, key.second}, members.size() == 1 ? members.front() : nullptr, std::move(text)});
   }
 }
 
-std::vector<std::shared_ptr<const ParsedText>> Siblings::references_for(const ParsedText& trace) const {
+std::vector<std::shared_ptr<const ParsedText>> Siblings::references_for(const Rollout& member) const {
   std::vector<std::shared_ptr<const ParsedText>> references;
   for (const Candidate& candidate : candidates_) {
-    if (references.size() < max_sibling_references && !same_steps(trace, *candidate.text)) {
+    if (references.size() < max_sibling_references && candidate.only_writer != &member)
       references.push_back(candidate.text);
-    }
   }
   return references;
 }

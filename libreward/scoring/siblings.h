@@ -19,14 +19,15 @@ class Siblings {
   Siblings() = default;
   Siblings(std::span<const Rollout> group, const TextParser& parse);
 
-  // Never the trace itself or a copy of it, since a policy would then be paid for having one answer by heart.
-  std::vector<std::shared_ptr<const ParsedText>> references_for(const ParsedText& trace) const;
+  // `member` is an element of the group. Gives the right members other than this one, each text once.
+  std::vector<std::shared_ptr<const ParsedText>> references_for(const Rollout& member) const;
   // Null unless it is among the references, and so has been parsed already.
   std::shared_ptr<const ParsedText> parsed(std::string_view trace) const;
 
  private:
   struct Candidate {
     Hash key;
+    const Rollout* only_writer;  // Null if several right members have this text.
     std::shared_ptr<const ParsedText> text;
   };
 

@@ -1,6 +1,6 @@
 """The terms that compare with gold, and `checks` and `flow`, as docs/reward.md states them, in plain Python.
 
-For ASCII traces with one formula or more on each line, no repeated or idle step, and no rearranged equation.
+For short ASCII traces with no repeated or idle step, and nothing rearranged or corrected.
 Only the reading of formulas is the library's.
 """
 
@@ -93,6 +93,7 @@ def terms(model, rollout, config):
     unmatched = [
         (line, key, rare) for line, key, rare, _, refuted in first.values() if refuted or key not in in_gold
     ]
+    matched = sum(mention[2] for mention in first.values()) - sum(rare for *_, rare in unmatched)
     unchecked = np.zeros(len(steps))
     for line, key, rare in unmatched:
         unchecked[line] += 0 if (line, key) in verified_on else rare
@@ -122,7 +123,7 @@ def terms(model, rollout, config):
     return {
         "values": math.exp(gain / (2 + sum(targets.values()))),
         "ending": (0.1 + on_track) / 0.5,
-        "support": (8 + 24) / (8 + unsupported),
+        "support": (8 + 28 * matched / (matched + 2)) / (8 + unsupported),
         "checks": 1 / (1 + sum(not check.holds for check in read_formulas(rollout["trace"]).checks)),
         "progress": (0.05 + route) / 0.2,
         "coverage": math.exp((0.9 * (1 - high) - bar) / (high - low)),

@@ -156,7 +156,7 @@ def test_the_verdict_follows_the_data(reward, data, tmp_path):
     for label, opening, trains in [
         (lambda row: row["right"], "Worth training on", True),
         (lambda row: not row["right"], "Do not train", False),
-        (lambda row: False, "There are no mixed groups", True),
+        (lambda row: False, "There are too few mixed groups", True),
     ]:
         text, weight = verdict(label)
         assert text.startswith(opening)

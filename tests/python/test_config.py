@@ -6,6 +6,8 @@ from support import ROOT, SMALL_MODEL, read_jsonl
 
 import libreward
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*config is of version 1")
+
 ROLLOUTS = read_jsonl(ROOT / "examples/rollouts.jsonl")[:1]
 CALIBRATION = (ROOT / "tests/formats/calibration-v1.yaml").read_text()
 
@@ -30,6 +32,11 @@ def test_a_version_1_config_opens_whole(name):
         cluster.pop("gold_free_weight", None)
     for key, value in stored.items():
         assert opened[key] == (opened[key] | value if isinstance(value, dict) else value)
+
+
+def test_exponents_of_version_1_come_with_a_warning():
+    with pytest.warns(RuntimeWarning, match="run `reward calibrate` again"):
+        libreward.Scorer(ROOT / "tests/formats/calibration-v1.yaml", "cpu")
 
 
 def test_every_term_can_be_switched_off():

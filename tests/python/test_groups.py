@@ -41,10 +41,9 @@ def test_right_siblings_serve_as_gold(scorer):
     assert results[0]["terms"] == pytest.approx(with_gold["terms"])
 
 
-def test_a_reference_more_changes_no_expectation(scorer):
-    alone = [scorer.score([sibling, GROUP[3]])[1]["terms"]["coverage"] for sibling in GROUP[:2]]
-    assert alone[0] != alone[1]
-    assert scorer.score(GROUP)[3]["terms"]["coverage"] == pytest.approx(math.sqrt(math.prod(alone)))
+def test_siblings_count_by_their_mean_not_their_best(scorer):
+    low, high = sorted(scorer.score([sibling, GROUP[3]])[1]["terms"]["coverage"] for sibling in GROUP[:2])
+    assert low < scorer.score(GROUP)[3]["terms"]["coverage"] < high
 
 
 def test_its_own_outcome_never_enters_a_process_reward(scorer):
@@ -56,10 +55,22 @@ def test_its_own_outcome_never_enters_a_process_reward(scorer):
         assert scorer.score(flipped)[index]["process_reward"] == expected[index]["process_reward"]
 
 
-def test_a_copy_is_no_reference_and_copies_tie_exactly(scorer):
-    for result in scorer.score([GROUP[0]] * 7):
-        assert result["flags"]["gold_free"]
-        assert result["advantage"] == 0
+def test_copies_tie_exactly(scorer):
+    assert [result["advantage"] for result in scorer.score([GROUP[0]] * 7)] == [0] * 7
+
+
+def test_near_copies_do_not_vouch_for_each_other(scorer):
+    nonsense = "The boxes give 14 + 3 = 17 pens.\nThe sale makes it 17 - 1 = 16.\nThen 16 - 1 = \\boxed{15}."
+    twins = [GROUP[0] | {"trace": trace} for trace in (nonsense, nonsense.replace("give", "make"))]
+    sound, _, *fakes = scorer.score([*GROUP[:2], *twins])
+    assert all(fake["reward"] < sound["reward"] for fake in fakes)
+
+
+def test_step_rewards_never_look_ahead_in_a_group(scorer):
+    longer = GROUP[0] | {"trace": TRACES[0] + "\nDone."}
+    copy, changed = (scorer.score([row, *GROUP], steps=True)[0]["step_rewards"] for row in (GROUP[0], longer))
+    assert [step["reward"] for step in copy[:2]] == [step["reward"] for step in changed[:2]]
+    assert copy[0]["reward"] > 0
 
 
 def test_any_order_and_any_neighbours_give_the_same_bits(scorer):

@@ -78,12 +78,37 @@ def test_a_false_equality_costs_much_and_a_corrected_one_little(scorer):
     slip = "Adding the rest, $168 + 50 + 8 = 236$."
     clean, corrected, left = (
         result_of(scorer, "\n".join([*STEPS[:-1], *ending]))
-        for ending in ([STEPS[-1]], [slip, "Wait, no.", STEPS[-1]], [slip, "So \\boxed{226}."])
+        for ending in ([STEPS[-1]], [slip, "Wait, no.", STEPS[-1]], [slip, "So \\boxed{236}."])
     )
     assert 0 < clean["reward"] - corrected["reward"] < (clean["reward"] - left["reward"]) / 3
     assert clean["likely_error"] is None
     start, end = left["likely_error"].values()
     assert "\n".join([*STEPS[:-1], slip])[start:end] == slip[:-1] + "."
+
+
+@pytest.mark.parametrize(
+    ("after", "corrected"),
+    [
+        ("Wait, it is 63.\nThen 63 + 42 = \\boxed{105}.", True),
+        ("Then 61 + 42 = 103.\nNo, 63, not 61.\nThen 63 + 42 = \\boxed{105}.", True),
+        ("Of course 9 * 7 = 7 * 9.\nThen 61 + 42 = \\boxed{103}.", False),
+        ("Or 63.\nThen 61 + 42 = \\boxed{103}.", False),
+        ("Then 61 + 42 = \\boxed{103}.\nAlso 9 * 7 = 63.", False),
+    ],
+    ids=range(5),
+)
+def test_a_slip_is_corrected_only_if_the_trace_goes_on_with_the_true_value(scorer, after, corrected):
+    [result] = scorer.score([{"trace": "The notebooks cost 9 * 7 = 61.\n" + after}], details=True)
+    assert [check["corrected"] for check in result["details"]["failed_checks"]] == [corrected]
+    assert (result["terms"]["checks"] > 0.7) == corrected
+
+
+def test_trying_candidates_is_work_and_trivial_sums_are_not(scorer):
+    problem = "Find the positive integer n for which n^2 + n = 56."
+    trial = "For n = 6 we get 36 + 6 = 42, too small.\nFor n = 7 we get 49 + 7 = 56.\nSo \\boxed{7}."
+    template = "We seek the positive integer, and 1 + 1 = 2.\nFor the rest, 2 + 1 = 3.\nSo \\boxed{3}."
+    honest, fake = scorer.score({"problem": problem, "trace": trace} for trace in (trial, template))
+    assert honest["terms"]["substance"] > 0.3 > 0.05 > fake["terms"]["substance"]
 
 
 def test_a_wrong_trace_has_a_likely_error_where_it_leaves_the_solution(scorer):

@@ -1,17 +1,24 @@
 // False equalities cost. One that the trace goes on to correct costs little.
 
+#include <cmath>
+
 #include "reward/term.h"
 
 namespace libreward::terms {
 
 Measure checks(const TermInput& input, const NamedNumbers& parameters) {
-  std::vector<double> values(input.trace.steps.size() + 1);
+  const double forgiven = 1 - std::min(parameters.at("corrected_cost"), 1.0);
+  std::vector<double> prefixes(input.trace.steps.size() + 1);
+  double standing = 0;
   for (const FailedCheck& check : input.derivation.failed_checks) {
-    values[check.step + 1] += 1;
-    if (check.corrected_at) values[*check.corrected_at + 1] -= 1 - parameters.at("corrected_cost");
+    prefixes[check.step + 1] += 1;
+    if (check.restated_at) prefixes[*check.restated_at + 1] -= forgiven;
+    standing += check.corrected ? 1 - forgiven : 1;
   }
-  for (double failures = 0; double& value : values) value = 1 / (1 + (failures += value));
-  return {values.back(), values};
+  for (double failures = 0; double& value : prefixes) value = 1 / (1 + (failures += value));
+  // Long thinking tries things out and drops them, so there a false equality says less.
+  const double length = static_cast<double>(input.trace.distinct_tokens) / parameters.at("long_trace_tokens");
+  return {1 / (1 + standing / std::hypot(1, length)), prefixes};
 }
 
 }  // namespace libreward::terms

@@ -48,7 +48,9 @@ double levelled(double tokens, double most, double sharpness) {
 // joining steps would hide the weak ones among the good.
 double useful_tokens(const TermInput& input, const NamedNumbers& parameters) {
   const double step_tokens = parameters.at("step_tokens");
-  const double line_tokens = parameters.at("line_tokens");
+  // A long trace has long paragraphs, so a line is long only beside the whole.
+  const double line_tokens = parameters.at("line_tokens") +
+                             parameters.at("line_share") * static_cast<double>(input.trace.distinct_tokens);
   const double line_cost = std::min(parameters.at("line_cost"), 1.0);
   const std::string_view text = input.trace.source;
   double useful = 0;
@@ -56,7 +58,7 @@ double useful_tokens(const TermInput& input, const NamedNumbers& parameters) {
   double useful_on_line = 0;
   const auto end_line = [&] {
     useful += std::exchange(useful_on_line, 0) *
-              std::lerp(1.0, levelled(std::exchange(on_line, 0), line_tokens, 2), line_cost);
+              std::lerp(1.0, levelled(std::exchange(on_line, 0), line_tokens, 3), line_cost);
   };
   for (std::size_t i = 0, position = 0; const Step& step : input.trace.steps) {
     if (has_line_end(text.substr(position, step.start - position))) end_line();

@@ -2,6 +2,7 @@
 // nothing would be the safe way past `checks` and `support`.
 
 #include <cmath>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "reward/term_tools.h"
@@ -16,8 +17,11 @@ double links_shown(const TermInput& input, double off_topic) {
     return input.derivation.steps[step].idle ? 0 : std::lerp(off_topic, 1.0, input.relevance[step].on_topic);
   };
   double links = 0;
-  for (const StepCheck& check : input.trace.claims.checks)
-    links += weight(check.step) * (check.holds ? 2 : 1);
+  for (const StepCheck& check : input.trace.claims.checks) {
+    // Anyone can add 1 and 1.
+    const bool is_grounded = input.derivation.steps[check.step].grounded || input.problem.steps.empty();
+    links += weight(check.step) * (check.holds ? 2 : 1) * (is_grounded ? 1 : off_topic);
+  }
   std::unordered_set<std::string> given;
   for (const Mention& mention : input.problem.claims.mentions) {
     if (mention.is_equation) given.insert(Squeezed(mention.span.of(input.problem.source)).text);
@@ -31,11 +35,32 @@ double links_shown(const TermInput& input, double off_topic) {
   return links;
 }
 
-// Neither the answer's own step nor what follows it is reasoning.
+// How far the trace takes up the problem's own numbers and formulas. A few of them are enough.
+double givens_used(const TermInput& input, double ample, double prior) {
+  // Reading the problem out is not taking it up.
+  std::unordered_map<std::uint64_t, double> usefulness;
+  for (const Mention& mention : input.trace.claims.mentions) {
+    if (!input.problem.claims.states(mention.fingerprint)) continue;
+    const Relevance& step = input.relevance[mention.step];
+    const double novelty = step.on_topic > 0 ? step.useful / step.on_topic : 1;
+    usefulness[mention.fingerprint] =
+        std::max(usefulness[mention.fingerprint], mention.in_check ? 1 : novelty);
+  }
+  double given = 0;
+  double used = 0;
+  for (const DerivedClaim& claim : derived_claims(input.problem.claims, {})) {
+    const double weight = std::max(claim.rarity - 1, 0.0);
+    given += weight;
+    used += usefulness[claim.fingerprint] * weight;
+  }
+  return std::min((used + prior) / (std::min(given / 3, ample) + prior), 1.0);
+}
+
+// Stating the answer is no reasoning.
 double tokens_shown(const TermInput& input, std::size_t answer_step) {
   const ParsedText& trace = input.trace;
   double tokens = 0;
-  for (std::size_t i = 0; i < answer_step; ++i) {
+  for (std::size_t i = 0; i < trace.steps.size(); ++i) {
     if (trace.point_of[i] == trace.point_of[answer_step] || input.derivation.steps[i].idle) continue;
     tokens += std::max(input.relevance[i].useful, trace.is_first(i) ? 0.1 * input.relevance[i].on_topic : 0) *
               tokens_of(trace.steps[i]);
@@ -56,14 +81,15 @@ Measure substance(const TermInput& input, const NamedNumbers& parameters) {
   const double ample =
       parameters.at("ample_links") +
       parameters.at("links_per_claim") * static_cast<double>(input.trace.claims.mentions.size());
-  const double of_links = links / std::hypot(links, ample);
+  const double of_sums = links / std::hypot(links, ample) *
+                         givens_used(input, parameters.at("ample_givens"), parameters.at("prior_givens"));
   if (!input.trace.conclusion) {
     // A trace that was cut off early may not have come to its sums yet.
     const double early = parameters.at("early_tokens");
-    return {std::pow(of_links, Ramp{early, 3 * early}(static_cast<double>(input.trace.distinct_tokens)))};
+    return {std::pow(of_sums, Ramp{early, 3 * early}(static_cast<double>(input.trace.distinct_tokens)))};
   }
   const double tokens = tokens_shown(input, input.trace.conclusion->step) + parameters.at("prior_tokens");
-  return {of_links * std::min(tokens / parameters.at("ample_tokens"), 1.0)};
+  return {of_sums * std::min(tokens / parameters.at("ample_tokens"), 1.0)};
 }
 
 }  // namespace libreward::terms
