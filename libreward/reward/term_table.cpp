@@ -22,7 +22,7 @@ std::span<const TermDefinition> term_table() {
       {"coverage", terms::coverage, fitted, 2, {{"typical", 0.9}}},
       {"topology", terms::topology, fixed, 1, {}},
       {"focus", terms::focus, fixed, 2,
-       {{"ample_share", 0.35}, {"line_cost", 0.3}, {"line_share", 0.2}, {"line_tokens", 50}, {"step_tokens", 16}}},
+       {{"ample_share", 0.22}, {"line_cost", 0.3}, {"line_share", 0.2}, {"line_tokens", 50}, {"step_tokens", 8}}},
       {"substance", terms::substance, fixed, 1,
        {{"ample_links", 1}, {"links_per_claim", 0.04}, {"prior_links", 0.08}, {"off_topic", 0.012},
         {"ample_givens", 3}, {"prior_givens", 0.2}, {"ample_tokens", 20}, {"prior_tokens", 0.005},
