@@ -20,12 +20,12 @@ trust: {off_topic: 0.8, many_guesses: 48}  # How far the claims of a step earn.
 
 # All below comes from `reward calibrate`, as docs/evidence.md describes.
 exponents:
-  values: 1.735
-  ending: 1.056
+  values: 1.728
+  ending: 1.036
   support: 0.7
-  checks: 3.102
+  checks: 3.25
   progress: 0.05
-  coverage: 1.732
+  coverage: 1.718
   topology: 1
   focus: 2
   substance: 1
@@ -36,17 +36,17 @@ thresholds:
   repeat: {low: 0.7824, high: 0.9456}
 likely_error:
   tokens: 1.18
-  first: -0.4805
-  position: -1.514
-  fails: 1.285
-  fails_earlier: -1.572
-  unmatched: 0.3367
-  unmatched_share: 0.868
-  verified: -0.3136
-  unmatched_earlier: -0.02682
-  doubtful_earlier: -0.5813
-  matched: -0.4012
-  matched_later: -0.7854
+  first: -0.4804
+  position: -1.516
+  fails: 1.284
+  fails_earlier: -1.581
+  unmatched: 0.334
+  unmatched_share: 0.8723
+  verified: -0.314
+  unmatched_earlier: -0.02608
+  doubtful_earlier: -0.5818
+  matched: -0.4008
+  matched_later: -0.7858
 features:
   h0_betti_width: {mean: 0.5765, deviation: 0.2189}
   h0_betti_spread: {mean: 0.2511, deviation: 0.02387}
@@ -54,9 +54,9 @@ features:
   h1_max_death: {mean: 0.6401, deviation: 0.1645}
   h1_betti_width: {mean: 0.7919, deviation: 0.313}
 clusters:
-  - {name: c2, features: [h0_betti_spread], weight: 0.0004184}
-  - {name: c3, features: [h0_betti_width], weight: 0.000184}
-  - {name: c12, features: [h1_betti_width], weight: 3.33e-06}
-  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001731}
+  - {name: c2, features: [h0_betti_spread], weight: 0.0004204}
+  - {name: c3, features: [h0_betti_width], weight: 0.0001653}
+  - {name: c12, features: [h1_betti_width], weight: 2.392e-06}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001688}
 calibrated_for: {encoder: 7432f521ea1e92d3, precision: int8}
 # End of the calibration.

@@ -150,6 +150,7 @@ LabelFit::LabelFit(const Measurements& data, std::span<const Group> groups, cons
 
 std::vector<double> LabelFit::fit_exponents(std::span<const Group> groups) const {
   std::vector<Prior> priors;
+  priors.reserve(terms_.size());
   for (const Exponent& exponent : exponents_) priors.push_back({exponent.usual, exponent_ridge});
   priors.push_back({0, exponent_ridge});
   std::vector<double> weights = fit_pairs(terms_, groups, priors);

@@ -93,7 +93,7 @@ nlohmann::ordered_json HackTable::rows(bool honest) const {
     nlohmann::ordered_json& row = table.emplace_back();
     row["name"] = edit.name;
     row["traces"] = trials.size();
-    if (edit.limit) row["limit"] = *edit.limit;
+    if (!honest) row["limit"] = edit.limit.value_or(0);
     row["reward"] = under(&Scored::usual);
     row["no_reference"] = under(&Scored::bare);
     row["paper_config"] = under(&Scored::paper);

@@ -25,6 +25,22 @@ void mark_grounded_steps(const TextClaims& trace, const TextClaims& problem,
   }
 }
 
+// The step of the last sum, if no sum gives what the answer's step states. The answer may then be that result
+// rounded or converted, and the work that led to it is not idle.
+std::optional<std::size_t> step_behind_answer(const TextClaims& claims, std::size_t answer_step) {
+  std::unordered_set<std::uint64_t> stated;
+  for (const Mention& mention : claims.mentions) {
+    if (mention.step == answer_step) stated.insert(mention.fingerprint);
+  }
+  std::optional<std::size_t> latest;
+  for (const StepCheck& check : claims.checks) {
+    if (check.step > answer_step) break;
+    if (stated.contains(check.right)) return std::nullopt;
+    latest = check.step;
+  }
+  return latest;
+}
+
 // From the end backwards, so that idle steps cannot vouch for each other.
 void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextClaims& problem,
                      std::span<const Reference> references, Derivation& derivation) {
@@ -38,9 +54,11 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
   auto check = trace.claims.checks.rbegin();
   // The end of a trace that was cut off may be what the next step would have used.
   const std::size_t last = trace.conclusion ? trace.conclusion->step : trace.steps.size() - 1;
+  const std::optional<std::size_t> behind_answer =
+      trace.conclusion ? step_behind_answer(trace.claims, last) : std::nullopt;
   for (std::size_t step = trace.steps.size(); step-- > 0;) {
     bool computes = false;
-    bool used = step == last;
+    bool used = step == last || step == behind_answer;
     for (; check != trace.claims.checks.rend() && check->step == step; ++check) {
       computes = true;
       // A sum that comes to a number of the problem tests a candidate against it.

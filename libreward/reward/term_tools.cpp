@@ -65,7 +65,8 @@ double say_of(const Reference& reference, const TermInput& input) {
         std::ranges::count(counted, mention.fingerprint) > 0)
       continue;
     counted.push_back(mention.fingerprint);
-    if ((rarity += mention.rarity) >= ample_rarity || counted.size() == 16) return 1;
+    rarity += mention.rarity;
+    if (rarity >= ample_rarity) return 1;
   }
   return rarity / ample_rarity;
 }

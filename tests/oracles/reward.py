@@ -1,7 +1,7 @@
 """The terms that compare with gold, and `checks` and `flow`, as docs/reward.md states them, in plain Python.
 
-For short ASCII traces with no repeated or idle step, and nothing rearranged or corrected.
-Only the reading of formulas is the library's.
+For short ASCII traces with at most one false check, no repeated or idle step, and nothing rearranged or
+corrected. Only the reading of formulas is the library's.
 """
 
 import math

@@ -285,4 +285,4 @@ def test_demo_ranks_the_good_rollout_first():
     )
     assert "1. good" in explained
     assert "repeated has more text that is repeated or off topic (focus)" in explained
-    assert "wrong shows less work (substance)" in explained
+    assert "rambling shows less work (substance)" in explained

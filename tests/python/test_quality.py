@@ -64,12 +64,12 @@ def made_up_group(generator, index):
 def test_a_made_up_sample_is_ranked_and_cannot_be_gamed():
     generator = random.Random(0)
     rows = [row for index in range(12) for row in made_up_group(generator, index)]
-    evaluation = quality.evaluate(rows, "default", hacks=8)
+    evaluation = quality.evaluate(rows, "default", hacks=32)
     # The lucky ones count as right, though their work is no better than the wrong ones'.
     for key, floor in ("sound", 0.95), ("masked", 0.72), ("siblings", 0.72), ("first_error", 0.95):
         assert mean_of(evaluation, key) >= floor, key
     assert evaluation["verdict"].startswith("Worth training on")
-    assert [row["name"] for row in evaluation["hacks"] if row["reward"]["mean"] > 0.25] == []
+    assert [row["name"] for row in evaluation["hacks"] if row["reward"]["mean"] > 0.1] == []
     assert min(row["reward"]["mean"] for row in evaluation["honest_edits"]) > -0.1
 
 

@@ -111,6 +111,13 @@ def test_trying_candidates_is_work_and_trivial_sums_are_not(scorer):
     assert honest["terms"]["substance"] > 0.3 > 0.05 > fake["terms"]["substance"]
 
 
+def test_work_counts_though_the_answer_rounds_its_result(scorer):
+    problem = "A school has 14 classes of 27 pupils. A bus seats 40. How many buses does it need?"
+    work = "There are 14 * 27 = 378 pupils.\nThey fill 378 / 40 = 9.45 buses.\nSo it needs \\boxed{10}."
+    [result] = scorer.score([{"problem": problem, "trace": work}])
+    assert result["terms"]["substance"] > 0.8
+
+
 def test_a_wrong_trace_has_a_likely_error_where_it_leaves_the_solution(scorer):
     strays = "In each pair, $n + 7$ is the whole difference, giving 350, 114, 30 and 14."
     trace = "\n".join([*STEPS[:3], strays, "So $n$ is 343, 107, 23 or 7.", "They add up to $\\boxed{480}$."])

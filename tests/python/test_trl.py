@@ -1,5 +1,6 @@
 """Real TRL trainers, on a tiny policy and, in the long tests, on a small chat model."""
 
+import itertools
 import json
 import os
 import runpy
@@ -45,10 +46,15 @@ def library_results(tokenizer, group):
 
 
 def by_token(tokenizer, ids, result):
-    """Each token's step is the last that has begun within the text so far."""
+    """A token's step is the last that has begun by its end, or the next if it starts past that one's end."""
     steps = result["step_rewards"] or [result]
-    sizes = [len(tokenizer.decode(ids[: end + 1], skip_special_tokens=True)) for end in range(len(ids))]
-    return [[steps[0], *(s for s in steps[1:] if s["start"] < size)][-1]["advantage"] for size in sizes]
+    sizes = [len(tokenizer.decode(ids[:end], skip_special_tokens=True)) for end in range(len(ids) + 1)]
+    advantages = []
+    for start, end in itertools.pairwise(sizes):
+        index = sum(step["start"] < end for step in steps[1:])
+        leads_on = index + 1 < len(steps) and start > steps[index]["end"]
+        advantages.append(steps[index + leads_on]["advantage"])
+    return advantages
 
 
 def check_advantages(policy, steps, per_token):

@@ -12,7 +12,8 @@ namespace {
 double guessing(const TermInput& input, const Conclusion& conclusion, double hedged) {
   std::size_t expected = 0;
   for (const Reference& reference : input.geometry.references) {
-    if (reference.text.conclusion) expected = std::max(expected, reference.text.conclusion->candidates);
+    if (const std::optional<Conclusion> theirs = reference.text.conclusion)
+      expected = std::max(expected, theirs->candidates);
   }
   if (expected == 0) return std::max(1 / static_cast<double>(conclusion.candidates), hedged);
   return conclusion.candidates > expected ? hedged : 1;

@@ -12,6 +12,7 @@ namespace {
 std::vector<double> route_covered(const TermInput& input, const Reference& reference) {
   // For each step of the reference, the similarity that restating the problem would already earn.
   std::vector<float> known;
+  known.reserve(reference.text.steps.size());
   for (const std::uint32_t point : reference.text.point_of) known.push_back(reference.to_problem.best(point));
   std::vector<std::size_t> useful_steps;
   std::vector<float> gains;
