@@ -10,7 +10,7 @@ if(NOT LIBREWARD_FUZZ)
   target_include_directories(random_edits PRIVATE ${PROJECT_SOURCE_DIR}/libreward)
 endif()
 
-# libFuzzer gets the few SOURCES alone, as instrumenting whole STAGES would mean compiling LibTorch's headers.
+# Where SOURCES are named, libFuzzer gets those alone, so that it need not wait for LibTorch's headers.
 function(fuzz_target name)
   cmake_parse_arguments(FUZZ "" "" "STAGES;SOURCES" ${ARGN})
   add_executable(fuzz_${name} ${name}.cpp)
@@ -19,6 +19,9 @@ function(fuzz_target name)
   if(NOT LIBREWARD_FUZZ)
     target_link_libraries(fuzz_${name} PRIVATE random_edits ${FUZZ_STAGES})
     return()
+  endif()
+  if(NOT FUZZ_SOURCES)
+    target_link_libraries(fuzz_${name} PRIVATE ${FUZZ_STAGES})
   endif()
   list(TRANSFORM FUZZ_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/libreward/)
   target_sources(fuzz_${name} PRIVATE ${FUZZ_SOURCES})
@@ -34,8 +37,4 @@ fuzz_target(tokenizer)
 fuzz_target(formulas)
 fuzz_target(answers STAGES reward_records reward_reward SOURCES records/chat.cpp reward/gold_text.cpp )
 fuzz_target(safetensors STAGES reward_engines SOURCES encoder/safetensors.cpp)
-fuzz_target(records STAGES reward_records reward_config
-  SOURCES records/chat.cpp records/messages.cpp records/phrase_index.cpp
-          records/gzip_buffer.cpp records/other_formats.cpp records/stated_problem.cpp records/wording.cpp
-          records/field_map.cpp records/gold.cpp records/json_repair.cpp records/preparer.cpp records/record.cpp
-          records/record_advice.cpp records/record_reader.cpp records/reshape.cpp config/config.cpp)
+fuzz_target(records STAGES reward_records reward_config)

@@ -121,7 +121,7 @@ long create_scorer(const char* path, long stride) {
 
 long score_batch(const char* path, long stride) {
   const Scorer scorer = make_scorer(path);
-  const Batch batch(0, 2, 12);
+  const Batch batch(0, 2, 12, true);
   const reward_call_options options{sizeof options, nullptr, nullptr, 0, 1};
   std::array<reward_result*, 2> results{};
   return fail_in_turn(

@@ -2,6 +2,7 @@
 
 #include <libreward/reward.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
@@ -39,7 +40,7 @@ inline Scorer make_scorer(const char* config_path, const char* cache_folder = nu
 // Rollouts of up to `most_steps` steps, each a function of its number. Neighbours share gold and some steps.
 class Batch {
  public:
-  Batch(std::size_t first, std::size_t count, std::size_t most_steps)
+  Batch(std::size_t first, std::size_t count, std::size_t most_steps, bool as_group = false)
       : texts_(count), gold_(count), rollouts_(count) {
     for (std::size_t i = 0; i < count; ++i) {
       std::minstd_rand random(first + i + 1);
@@ -50,14 +51,25 @@ class Batch {
       for (std::size_t steps = random() % (most_steps + 1); steps > 0; --steps) {
         trace += std::to_string(random() % 8 == 0 ? 100 + (problem + steps) % 2000 : random() % 100) + ".\n";
       }
+      if (random() % 2 == 0) trace += "Then 3 + " + std::to_string(3 + random() % 2) + " = 7.\n";
       if (random() % 2 == 0) trace += "So \\boxed{7}.";
       gold_[i] = text(solution);
       const auto outcome = static_cast<std::int64_t>(random() % 3) - 1;
-      rollouts_[i] = {
-          sizeof(reward_rollout), text(trace), text("Find it."), &gold_[i], 1, outcome, {}, {}, {}, 0};
+      rollouts_[i] = {sizeof(reward_rollout),
+                      text(trace),
+                      text("Find it."),
+                      &gold_[i],
+                      1,
+                      outcome,
+                      text(as_group ? "all" : ""),
+                      {},
+                      {},
+                      0};
     }
   }
   Batch(const Batch&) = delete;
+
+  void reverse() { std::ranges::reverse(rollouts_); }
 
   reward_status score(const Scorer& scorer, const reward_call_options* options,
                       std::span<reward_result*> results) const {
@@ -73,7 +85,8 @@ class Batch {
 
 // Destroys the result, and gives a hash of all the bits of its numbers.
 inline std::size_t consume(reward_result* result) {
-  std::vector<double> numbers = {result->reward, result->alignment_score, result->alignment_coverage};
+  std::vector<double> numbers = {result->reward, result->advantage, result->alignment_score,
+                                 result->alignment_coverage};
   for (const auto values :
        {std::span(result->features, result->feature_count), std::span(result->terms, result->term_count),
         std::span(result->flags, result->flag_count)}) {

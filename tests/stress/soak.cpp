@@ -29,7 +29,8 @@ void cancel_a_call(const Scorer& scorer, std::size_t first) {
   constexpr std::size_t count = 200;
   const reward_call_options options{sizeof options, [](void*) { return 1; }, nullptr, 0, 0};
   std::vector<reward_result*> results(count);
-  const reward_status status = Batch(first, count, most_steps).score(scorer, &options, results);
+  const reward_status status =
+      Batch(first, count, most_steps, first % 2 == 0).score(scorer, &options, results);
   require(status == REWARD_OK || status == REWARD_ERROR_CANCELLED, "a call is done or cancelled");
   std::ranges::for_each(results, reward_result_destroy);
 }
@@ -41,6 +42,20 @@ void throw_through_a_call(const Scorer& scorer) {
   std::vector<reward_result*> results(count);
   require(Batch(0, count, most_steps).score(scorer, &options, results) == REWARD_ERROR_INTERNAL,
           "an exception of any type ends in a status");
+}
+
+void score_a_group(const Scorer& scorer, std::size_t first) {
+  constexpr std::size_t size = 8;
+  Batch group(first, size, most_steps, true);
+  std::vector<reward_result*> forwards(size);
+  std::vector<reward_result*> backwards(size);
+  require_ok(group.score(scorer, nullptr, forwards));
+  group.reverse();
+  require_ok(group.score(scorer, nullptr, backwards));
+  for (std::size_t i = 0; i < size; ++i) {
+    require(consume(forwards[i]) == consume(backwards[size - 1 - i]),
+            "a group has the same bits in any order");
+  }
 }
 
 void score_json(const Scorer& scorer) {
@@ -71,6 +86,7 @@ std::vector<std::size_t> score_together(const Scorer& scorer, std::size_t count)
         const std::size_t end = std::min(first + size, count);
         const auto passes = [&](std::size_t period) { return first / period != end / period; };
         if (passes(997)) cancel_a_call(scorer, first);
+        if (passes(53)) score_a_group(scorer, first);
         if (passes(101)) score_json(scorer);
         score_into(std::span(hashes).subspan(first, end - first), first, scorer);
         if (passes(count / 10)) std::cout << std::to_string(resident_bytes()) + '\n';
