@@ -32,7 +32,11 @@ target_compile_options(reward_engines PRIVATE -ffp-contract=off)
 
 add_library(reward_torch MODULE torch_module.cpp)
 target_link_libraries(reward_torch PRIVATE reward_engines libtorch)
-target_link_options(reward_torch PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+target_link_options(reward_torch PRIVATE LINKER:--exclude-libs,ALL)
+# Clang leaves a sanitizer's runtime to the program that loads the module.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  target_link_options(reward_torch PRIVATE LINKER:--no-undefined)
+endif()
 if(NOT SKBUILD)
   install(TARGETS reward_torch LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
