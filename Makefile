@@ -46,7 +46,7 @@ lint: build .venv/lint.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	@echo $(CLANG_FORMAT); $(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
+	@echo $(CLANG_FORMAT); $(CLANG_FORMAT) --dry-run --Werror $(C_FILES) $(wildcard libreward/encoder/cuda/*.cu)
 	@echo $(CLANG_TIDY); echo $(filter-out %.h,$(C_FILES)) | xargs -n 1 -P $(LINT_JOBS) $(CLANG_TIDY) -p build --quiet
 
 bench: setup .venv/bench.installed

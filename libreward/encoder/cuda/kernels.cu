@@ -73,7 +73,8 @@ __device__ int column_of(int octet) { return 8 * (octet * warp_size + lane_index
 __device__ bool in_row(int octet) { return octet < WIDTH / round_width || column_of(octet) < WIDTH; }
 
 // out = LayerNorm(a + b); `norm` holds the gains, then the offsets.
-__device__ void normalize_sum(const Scalar* a, const Scalar* b, const float* norm, float epsilon, Scalar* out) {
+__device__ void normalize_sum(const Scalar* a, const Scalar* b, const float* norm, float epsilon,
+                              Scalar* out) {
   Octet row[row_octets];
   float sum = 0;
   for (int o = 0; o < row_octets; ++o) {
@@ -185,7 +186,8 @@ __device__ void load_share(const Scalar* head, int member, unsigned (&pairs)[sha
 }
 
 // On the tensor cores, 16 keys at a time with a running softmax. A dot product does not care about the order
-// of its channels, so each lane takes those that it can load in one piece: nothing goes through shared memory.
+// of its channels, so each lane takes those that it can load in one piece: nothing goes through shared
+// memory.
 __device__ void attend_queries(const Queries& q) {
   const int group = lane_index() / 4;
   const int member = lane_index() % 4;
@@ -201,7 +203,8 @@ __device__ void attend_queries(const Queries& q) {
       load_share(q.row(first_key + 8 * tile + group) + WIDTH, member, keys[tile]);
     }
     const auto key_of = [&](int k) { return first_key + 8 * (k / 2) + 2 * member + k % 2; };
-    for (int k = 0; k < 4; ++k) load_pairs<share / 2>(q.row(key_of(k)) + 2 * WIDTH + share * group, values[k]);
+    for (int k = 0; k < 4; ++k)
+      load_pairs<share / 2>(q.row(key_of(k)) + 2 * WIDTH + share * group, values[k]);
 
     float scores[2][4] = {};
     for (int tile = 0; tile < 2; ++tile) {
@@ -242,7 +245,8 @@ __device__ void attend_queries(const Queries& q) {
     // The lane has the results for two neighbouring groups' channels.
     for (int first = 0; first < 2 * share; first += 8) {
       Octet out;
-      for (int i = 0; i < 8; ++i) out.at[i] = mixed[(first + i) % share][2 * half + (first + i) / share] * scale;
+      for (int i = 0; i < 8; ++i)
+        out.at[i] = mixed[(first + i) % share][2 * half + (first + i) / share] * scale;
       store(out, q.context + query * WIDTH + 2 * share * member + first);
     }
   }
@@ -287,6 +291,7 @@ extern "C" __global__ void attend(int warps, const int3* blocks, const Scalar* q
   if (warp_index() >= warps) return;
   const int3 block = blocks[warp_index() / heads];
   const int head = warp_index() % heads;
-  attend_queries({qkv + block.x * qkv_width + head * head_width, context + block.x * WIDTH + head * head_width,
-                  bias + (2 * head + 1) * MAX_TOKENS, block.z, block.y});
+  attend_queries({qkv + block.x * qkv_width + head * head_width,
+                  context + block.x * WIDTH + head * head_width, bias + (2 * head + 1) * MAX_TOKENS, block.z,
+                  block.y});
 }
