@@ -11,6 +11,11 @@ from support import BUILD, ROOT
 STRIDES = {"config": (197, 13), "create": (997, 41), "batch": (7, 1)}
 
 
+@pytest.fixture(autouse=True)
+def third_party_leaks(monkeypatch):
+    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={ROOT / 'tests' / 'stress' / 'third_party_leaks.txt'}")
+
+
 def numbers_from(*command):
     return [int(number) for number in subprocess.check_output(list(map(str, command)), timeout=3600).split()]
 
@@ -36,7 +41,6 @@ def test_a_failed_allocation_ends_in_a_status(call, tmp_path):
 def test_a_failed_allocation_leaks_nothing(call, tmp_path, monkeypatch):
     # The program has its own operator new, and the sanitizer's operator delete.
     monkeypatch.setenv("ASAN_OPTIONS", "alloc_dealloc_mismatch=0:new_delete_type_mismatch=0")
-    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={ROOT / 'tests' / 'stress' / 'third_party_leaks.txt'}")
     assert (
         failed_runs(sanitized_program("address", "stress_allocation"), call, STRIDES[call][1], tmp_path) > 100
     )

@@ -1,5 +1,5 @@
 foreach(name allocation soak)
   add_executable(stress_${name} ${name}.cpp)
-  target_compile_options(stress_${name} PRIVATE -O1)
+  target_compile_options(stress_${name} PRIVATE -O1 -fno-omit-frame-pointer)
   target_link_libraries(stress_${name} PRIVATE reward Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
