@@ -111,9 +111,10 @@ def test_trying_candidates_is_work_and_trivial_sums_are_not(scorer):
     assert honest["terms"]["substance"] > 0.3 > 0.05 > fake["terms"]["substance"]
 
 
-def test_work_counts_though_the_answer_rounds_its_result(scorer):
+@pytest.mark.parametrize("division", ["378 ÷ 40", "378 / 40", "378/40", "\\frac{378}{40}"])
+def test_work_counts_though_the_answer_rounds_its_result(scorer, division):
     problem = "A school has 14 classes of 27 pupils. A bus seats 40. How many buses does it need?"
-    work = "There are 14 * 27 = 378 pupils.\nThey fill 378 / 40 = 9.45 buses.\nSo it needs \\boxed{10}."
+    work = f"There are 14 * 27 = 378 pupils.\nThey fill {division} = 9.45 buses.\nSo it needs \\boxed{{10}}."
     [result] = scorer.score([{"problem": problem, "trace": work}])
     assert result["terms"]["substance"] > 0.8
 
