@@ -1,19 +1,36 @@
 #include "encoder/hub_cache.h"
 
+#include <dirent.h>
+
 #include <cstdlib>
 #include <fstream>
+#include <memory>
 #include <vector>
 
-#include "base/json.h"
+#include "base/json_tree.h"
 #include "encoder/pinned_revisions.h"
 
 namespace libreward {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Without hidden ones. GCC's directory_iterator ends the process if an allocation fails.
+std::vector<std::string> names_in(const fs::path& folder) {
+  std::vector<std::string> names;
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
+  while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
+    if (entry->d_name[0] != '.') names.emplace_back(entry->d_name);
+  }
+  return names;
+}
+
+}  // namespace
+
 HubModel::HubModel(const std::string& model) : name(model.substr(0, model.find('@'))) {
-  revision = name == model ? nlohmann::json::parse(pinned_revisions_json).value(name, "")
-                           : model.substr(name.size() + 1);
+  revision =
+      name == model ? parse_json(pinned_revisions_json)->value(name, "") : model.substr(name.size() + 1);
 }
 
 std::optional<fs::path> HubModel::snapshot() const {
@@ -25,9 +42,8 @@ std::optional<fs::path> HubModel::snapshot() const {
 
   // A download by commit records no branch, so a lone snapshot stands for the main one.
   std::vector<fs::path> matching;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(repository / "snapshots", absent)) {
-    if (commit.empty() || entry.path().filename() == commit) matching.push_back(entry.path());
+  for (const std::string& entry : names_in(repository / "snapshots")) {
+    if (commit.empty() || entry == commit) matching.push_back(repository / "snapshots" / entry);
   }
   return matching.size() == 1 ? std::optional(matching[0]) : std::nullopt;
 }

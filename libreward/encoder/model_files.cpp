@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/json.h"
+#include "base/json_tree.h"
 #include "encoder/hub_cache.h"
 
 namespace libreward {
@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 template <class Read>
 auto from_json_file(const fs::path& file, const Read& read) {
   try {
-    return read(nlohmann::json::parse(read_file(file, ErrorKind::model)));
+    return read(*parse_json(read_file(file, ErrorKind::model)));
   } catch (const nlohmann::json::exception& failure) {
     refuse(file, failure.what());
   }
@@ -35,7 +35,10 @@ T setting(const fs::path& file, const char* key, const T& otherwise) {
 
 // A setting that is left out has the supported value.
 void require(const fs::path& file, const char* key, const nlohmann::json& supported) {
-  if (setting(file, key, supported) != supported) {
+  const auto differs = [&](const nlohmann::json& settings) {
+    return settings.contains(key) && !settings[key].is_null() && settings[key] != supported;
+  };
+  if (from_json_file(file, differs)) {
     refuse(file, std::string(key) + " must be " + supported.dump() + ": no other value is supported");
   }
 }
@@ -84,7 +87,8 @@ std::string vocabulary_of(const fs::path& folder) {
     return read_file(folder / "vocab.txt", ErrorKind::model);
   }
   return from_json_file(file, [&](const nlohmann::json& tokenizer) {
-    if (tokenizer.at("model").at("type") != "WordPiece") refuse(file, "only WordPiece is supported");
+    if (tokenizer.at("model").at("type").get<std::string>() != "WordPiece")
+      refuse(file, "only WordPiece is supported");
     const nlohmann::json& ids = tokenizer["model"].at("vocab");
     std::vector<std::string> tokens(ids.size());
     for (const auto& [token, id] : ids.items()) {

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "base/error.h"
-#include "base/json.h"
+#include "base/json_tree.h"
 #include "encoder/weight_file.h"
 
 namespace libreward {
@@ -83,8 +83,8 @@ WeightFile open_safetensors(const std::filesystem::path& path) {
 
   WeightFile tensors;
   try {
-    const auto entries = nlohmann::json::parse(header);
-    for (const auto& [name, entry] : entries.get_ref<const nlohmann::json::object_t&>()) {
+    const JsonTree entries = parse_json(header);
+    for (const auto& [name, entry] : entries->get_ref<const nlohmann::json::object_t&>()) {
       if (name == "__metadata__") continue;
       const auto type = entry.at("dtype").get<std::string>();
       if (type == "F32") tensors[name] = describe<float>(reader, data_start, name, entry);

@@ -1,8 +1,7 @@
 #include "evaluation/comparison.h"
 
 #include <algorithm>
-
-#include "base/json.h"
+#include <nlohmann/json.hpp>
 
 namespace libreward {
 

@@ -1,7 +1,8 @@
 #include "evaluation/evaluate.h"
 
+#include <nlohmann/json.hpp>
+
 #include "base/error.h"
-#include "base/json.h"
 #include "calibration/masking.h"
 #include "calibration/references.h"
 #include "evaluation/comparison.h"

@@ -1,9 +1,8 @@
 #include "evaluation/evaluation_text.h"
 
 #include <iomanip>
+#include <nlohmann/json.hpp>
 #include <sstream>
-
-#include "base/json.h"
 
 namespace libreward {
 namespace {

@@ -1,9 +1,9 @@
 #include "evaluation/hack_table.h"
 
+#include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
 
-#include "base/json.h"
 #include "evaluation/comparison.h"
 
 namespace libreward {

@@ -1,8 +1,8 @@
 #include "evaluation/ties.h"
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
-#include "base/json.h"
 #include "calibration/error_fit.h"
 #include "calibration/fitting.h"
 #include "calibration/masking.h"

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <string>
-
-#include "base/json.h"
 
 namespace libreward {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 
-#include "base/json.h"
 #include "records/record.h"
 
 // Lists of chat messages as text.

@@ -2,21 +2,15 @@
 
 #include "math/judge.h"
 #include "records/chat.h"
+#include "records/json_text.h"
 #include "records/record_fields.h"
 #include "text/squeezed.h"
 
 namespace libreward {
 namespace {
 
-using Json = nlohmann::json;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-Json outcome_value(std::optional<double> outcome) {
-  return outcome == 0 || outcome == 1 ? Json(outcome == 1) : or_null(outcome);
+JsonText outcome_value(std::optional<double> outcome) {
+  return outcome == 0 || outcome == 1 ? JsonText(outcome == 1) : JsonText(outcome);
 }
 
 // In a record that also has, say, a `generation`, a `response` or `query` may be anything else.
@@ -28,7 +22,7 @@ bool has_a_rival_for_trace(const Record& record) {
 
 std::string trace_of(const Record& record) {
   if (record.has("trace")) return record.text("trace");
-  const Json& response = record.fields()["response"];
+  const nlohmann::json& response = record.fields()["response"];
   const bool has_response = record.has("response") && !response.is_array();
   const bool has_query = record.has("query") && record.has("prompt") && !record.has("response");
   if ((!has_response && !has_query) || (has_a_rival_for_trace(record) && !record.fields().has_dataset_row)) {
@@ -86,30 +80,28 @@ Rollout rollout_of(const Record& record, const GoldTable* table, const Preparati
 }
 
 std::string rollout_json(const std::string& id_json, const Rollout& rollout) {
-  Json object =
-      object_of<Json>({{"id", Json::parse(id_json)},
-                       {"trace", rollout.trace},
-                       {"problem", rollout.problem},
-                       {"solutions", rollout.solutions},
-                       {"answer", or_null(rollout.answer)},
-                       {"outcome", outcome_value(rollout.outcome)},
-                       {"correct", rollout.outcome ? Json(rollout.outcome == 1) : or_null(judged(rollout))}});
-  if (rollout.group) object["group"] = *rollout.group;
-  for (const auto& [name, value] : rollout.extra_terms) object["extra_terms"][name] = value;
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
+  JsonText object = JsonText::object({{"id", JsonText::verbatim(id_json)},
+                                      {"trace", rollout.trace},
+                                      {"problem", rollout.problem},
+                                      {"solutions", JsonText::list(rollout.solutions)},
+                                      {"answer", rollout.answer},
+                                      {"outcome", outcome_value(rollout.outcome)},
+                                      {"correct", rollout.outcome ? rollout.outcome == 1 : judged(rollout)}});
+  if (rollout.group) object.add("group", rollout.group);
+  if (!rollout.extra_terms.empty()) object.add("extra_terms", JsonText::by_name(rollout.extra_terms));
+  return object.text();
 }
 
 std::string record_json(const Record& record, const std::string& text) {
-  Json fields = Json::object();
+  JsonText fields = JsonText::object({});
   for (const KnownField& field : known_fields()) {
-    const Json* value = record.fields().find(field.name);
-    if (field.in_gold && value != nullptr && !value->is_null()) fields[std::string(field.name)] = *value;
+    const nlohmann::json& value = record.fields()[field.name];
+    if (field.in_gold && !value.is_null()) fields.add(field.name, JsonText::verbatim(value.dump()));
   }
-  if (const std::optional<std::string> group = record.label("group")) fields["group"] = *group;
-  return object_of<Json>({{"line", record.location().line}, {"text", text}, {"fields", std::move(fields)}})
-      .dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (const std::optional<std::string> group = record.label("group")) fields.add("group", group);
+  return JsonText::object({{"line", record.location().line}, {"text", text}, {"fields", fields}}).text();
 }
 
-std::string outcome_json(std::optional<double> outcome) { return outcome_value(outcome).dump(); }
+std::string outcome_json(std::optional<double> outcome) { return outcome_value(outcome).text(); }
 
 }  // namespace libreward

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "records/json_repair.h"
+#include "records/json_text.h"
 #include "records/record_fields.h"
 #include "reward/rollout.h"
 
@@ -16,7 +17,7 @@ using Json = nlohmann::json;
 
 // The serializer puts U+FFFD where Python's errors="replace" does, so code points count alike in both.
 std::string with_valid_utf8(const std::string& bytes) {
-  return Json::parse(Json(bytes).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
+  return parse_json(JsonText(bytes).text())->get<std::string>();
 }
 
 // The parser's message, less its error number, its own line count and its echo of the input.
@@ -27,18 +28,22 @@ std::string cause_of(const Json::exception& error) {
   return shortened(message.substr(dash != std::string::npos ? dash + 3 : message.find(' ') + 1));
 }
 
-Json parse(const std::string& text, Location location) {
-  if (Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false); !value.is_discarded())
-    return value;
+JsonTree parse_repaired(const std::string& text, Location location) {
   const std::string repaired = repair_json(with_valid_utf8(text));
   try {
-    return Json::parse(repaired);
+    return parse_json(repaired);
   } catch (const Json::parse_error& error) {
     location.line += std::ranges::count(std::string_view(repaired).substr(0, error.byte - 1), '\n');
     location.fail("malformed JSON: " + cause_of(error));
   } catch (const Json::exception& error) {
     location.fail("malformed JSON: " + cause_of(error));
   }
+}
+
+JsonTree parse(const std::string& text, const Location& location) try {
+  return parse_json(text);
+} catch (const Json::exception&) {
+  return parse_repaired(text, location);
 }
 
 std::string as_text(const Json& value, const std::string& field, const Location& location) {
@@ -88,32 +93,50 @@ void Location::fail(const std::string& cause) const {
   throw Error(ErrorKind::argument, text() + ": " + cause);
 }
 
-const Json& Record::Fields::operator[](const char* field) const {
-  static const Json absent;
-  const auto found = object.find(field);
-  return found == object.end() ? absent : *found;
+const Json& Record::Fields::null() {
+  static const Json value;
+  return value;
+}
+
+const Json& Record::Fields::operator[](std::string_view field) const {
+  const auto found = members.find(field);
+  return found == members.end() ? null() : *found->second;
 }
 
 const Json* Record::Fields::find(std::string_view source) const {
-  for (const Json* inside = &object;;) {
+  if (const auto whole = members.find(source); whole != members.end()) return whole->second;
+  for (const Json* inside = &(*this)[source.substr(0, source.find('.'))]; inside->is_object();) {
+    source.remove_prefix(source.find('.') + 1);
     if (const auto whole = inside->find(std::string(source)); whole != inside->end()) return &*whole;
-    const std::size_t dot = source.find('.');
-    const auto outer = inside->find(std::string(source.substr(0, dot)));
-    if (outer == inside->end()) return nullptr;
-    inside = &*outer;
-    source.remove_prefix(dot + 1);
+    const auto outer = inside->find(std::string(source.substr(0, source.find('.'))));
+    inside = outer != inside->end() ? &*outer : &null();
   }
+  return nullptr;
+}
+
+void Record::Fields::add_members_of(const Json& object) {
+  for (const auto& item : object.items()) members[item.key()] = &item.value();
+}
+
+void Record::Fields::set(const std::string& field, JsonTree value) {
+  members[field] = trees.emplace_back(std::move(value)).get();
+}
+
+void Record::Fields::set_text(const std::string& field, std::string text) {
+  set(field, std::make_shared<const Json>(std::move(text)));
 }
 
 Record::Record(const std::string& json_text, Location location)
-    : fields_(new Fields{parse(json_text, location)}), location_(std::move(location)) {}
+    : fields_(std::make_unique<Fields>()), location_(std::move(location)) {
+  fields_->add_members_of(*fields_->trees.emplace_back(parse(json_text, location_)));
+}
 Record::Record(std::unique_ptr<Fields> fields, Location location)
     : fields_(std::move(fields)), location_(std::move(location)) {}
 Record::Record(Record&&) noexcept = default;
 Record& Record::operator=(Record&&) noexcept = default;
 Record::~Record() = default;
 
-bool Record::has(const char* field) const { return fields_->object.contains(field); }
+bool Record::has(const char* field) const { return fields_->members.contains(field); }
 
 const std::vector<std::string>& Record::sources() const { return fields_->sources; }
 

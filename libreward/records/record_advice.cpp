@@ -30,9 +30,8 @@ std::string_view other_name(const Record::Fields& fields, const KnownField& fiel
   };
   if (const auto name = std::ranges::find_if(field.other_names, fits); name != field.other_names.end())
     return *name;
-  for (auto member = fields.object.begin(); member != fields.object.end(); ++member) {
-    if (std::ranges::count(field.other_names, lower_case(member.key())) > 0 && fits(member.key()))
-      return member.key();
+  for (const auto& [name, value] : fields.members) {
+    if (std::ranges::count(field.other_names, lower_case(name)) > 0 && fits(name)) return name;
   }
   // TRL's datasets keep the bare answer there.
   const Json* solution = field.name == "answer" ? unread("solution") : nullptr;
@@ -105,8 +104,8 @@ bool Record::may_hold_a_solution() const {
     const Json& text = is_list_of_texts(value) ? value[0] : value;
     return text.is_string() && std::ranges::count(text.get_ref<const std::string&>(), ' ') >= min_spaces;
   };
-  for (const auto& item : fields_->object.items()) {
-    if (is_unread(item.key()) && is_prose(item.value())) return true;
+  for (const auto& [name, value] : fields_->members) {
+    if (is_unread(name) && is_prose(*value)) return true;
   }
   return has_under_another_name("solutions");
 }
@@ -114,7 +113,7 @@ bool Record::may_hold_a_solution() const {
 std::string Record::describe_missing(const char* field) const {
   const KnownField* known = known_field(field);
   std::string names;
-  for (const auto& item : fields_->object.items()) names += (names.empty() ? "`" : ", `") + item.key() + "`";
+  for (const auto& [name, value] : fields_->members) names += (names.empty() ? "`" : ", `") + name + "`";
   return std::string("no `") + field + "` field; the record has " +
          (names.empty() ? "none" : shortened(names)) +
          (fields_->map_origin != MapOrigin::none && known != nullptr ? suggestion(*fields_, *known) : "");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "records/json_text.h"
 #include "records/messages.h"
 #include "records/record_fields.h"
 
@@ -13,7 +14,7 @@ using Json = nlohmann::json;
 
 // Returns the source of `trace`.
 std::string rename(Record::Fields& fields, RecordKind kind, FieldMap& map) {
-  std::map<std::string, Json> renamed;
+  std::map<std::string, const Json*> renamed;
   std::string trace_source = "trace";
   for (FieldMap::Entry& entry : map.entries) {
     if (kind == RecordKind::gold && !entry.field->in_gold) continue;
@@ -21,46 +22,44 @@ std::string rename(Record::Fields& fields, RecordKind kind, FieldMap& map) {
     if (value == nullptr && !entry.source.empty()) continue;
     entry.used = true;
     const std::string name(entry.field->name);
-    if (!renamed.try_emplace(name, value != nullptr ? *value : Json()).second) continue;
+    if (!renamed.try_emplace(name, value != nullptr ? value : &Record::Fields::null()).second) continue;
     fields.sources.push_back(entry.source);
     if (name == "trace") trace_source = entry.source;
-    if (name == "trace" || name == "traces" || name == "steps") fields.object.erase(entry.source);
+    if (name == "trace" || name == "traces" || name == "steps") fields.members.erase(entry.source);
   }
-  if (renamed.contains("steps") || renamed.contains("traces")) fields.object.erase("trace");
-  for (auto& [name, value] : renamed) fields.object[name] = std::move(value);
+  if (renamed.contains("steps") || renamed.contains("traces")) fields.members.erase("trace");
+  for (const auto& [name, value] : renamed) fields.members[name] = value;
   return trace_source;
 }
 
 // As in the header of a spreadsheet. `Group` and `Model` are left alone, since they are often a subject.
-void read_names_in_any_case(Json& object) {
-  std::map<std::string, Json> copies;
-  for (const auto& item : object.items()) {
-    const std::string name = lower_case(item.key());
-    const KnownField* field = name != item.key() && !object.contains(name) ? known_field(name) : nullptr;
+void read_names_in_any_case(Record::Fields& fields) {
+  for (const auto& [given, value] : fields.members) {
+    const std::string name = lower_case(given);
+    const KnownField* field = name != given ? known_field(name) : nullptr;
     if (field != nullptr && (field->in_gold || name == "trace" || name == "outcome" || name == "correct")) {
-      copies.emplace(name, item.value());
+      fields.members.emplace(name, value);
     }
   }
-  for (auto& [name, value] : copies) object[name] = std::move(value);
 }
 
 // A dataset's row supplies what the trainer did not. Its own `outcome`, `group` or `response` belong to no
 // rollout of this run, so they count only if the map names them.
 void merge_dataset_row(Record::Fields& fields, FieldMap* map) {
-  Record::Fields row{std::move(fields.object["dataset_row"])};
-  fields.object.erase("dataset_row");
+  Record::Fields row;
+  row.add_members_of(fields["dataset_row"]);
+  fields.members.erase("dataset_row");
   if (map != nullptr) rename(row, RecordKind::rollout, *map);
-  read_names_in_any_case(row.object);
+  read_names_in_any_case(row);
   const auto is_mapped = [&](const KnownField* field) {
     return map != nullptr && std::ranges::count(map->entries, field, &FieldMap::Entry::field) > 0;
   };
-  for (const auto& item : row.object.items()) {
-    const std::string& name = item.key();
+  for (const auto& [name, value] : row.members) {
     const KnownField* field = known_field(name);
     const bool is_of_a_rollout = field != nullptr
                                      ? !field->in_gold && !is_mapped(field)
                                      : name == "response" || name == "query" || name == "messages";
-    if (!is_of_a_rollout && fields[name.c_str()].is_null()) fields.object[name] = std::move(item.value());
+    if (!is_of_a_rollout && fields[name].is_null()) fields.members[name] = value;
   }
   fields.sources = std::move(row.sources);
   fields.has_dataset_row = true;
@@ -68,7 +67,6 @@ void merge_dataset_row(Record::Fields& fields, FieldMap* map) {
 
 // A list of texts may be one trace's steps or several traces, and only a telling name says which.
 void resolve_list(Record& record, const std::string& source) {
-  Json& object = record.fields().object;
   const auto is_name_of = [&](std::string_view field) {
     return std::ranges::count(known_field(field)->other_names, source) > 0;
   };
@@ -78,76 +76,84 @@ void resolve_list(Record& record, const std::string& source) {
                            " if it holds one trace's steps, or --field traces=" + source +
                            " if it holds several traces");
   }
-  Json list = std::move(object["trace"]);
-  object.erase("trace");
-  object[steps ? "steps" : "traces"] = std::move(list);
+  Record::Fields& fields = record.fields();
+  fields.members[steps ? "steps" : "traces"] = &fields["trace"];
+  fields.members.erase("trace");
 }
 
-std::vector<Record> one_per_trace(Record& record) {
-  Json& object = record.fields().object;
-  const Json traces = std::move(object["traces"]);
-  if (!traces.is_array()) record.location().fail("`traces` must be a list");
-  // Only what is read is copied, so that a record's other lists do not multiply.
-  Json shared = Json::object();
-  for (const KnownField& field : known_fields()) {
-    if (const Json* value = record.fields().find(field.name)) shared[std::string(field.name)] = *value;
+// What all of a record's traces have in common. Other fields keep only their names, for messages.
+Record::Fields shared_by_traces(const Record& record) {
+  Record::Fields shared = record.fields();
+  std::size_t bytes = 1;
+  for (auto& [name, value] : shared.members) {
+    if (name == "traces" || known_field(name) == nullptr) value = &Record::Fields::null();
+    bytes += name.size() + value->dump().size();
   }
-  for (const auto& item : object.items()) shared.emplace(item.key(), nullptr);
-  if (traces.size() > max_record_bytes / shared.dump().size()) {
+  // Each rollout gets a copy of the gold.
+  if (record.fields()["traces"].size() > max_record_bytes / bytes) {
     record.location().fail("`traces` is too long for the size of the fields that they share");
   }
+  return shared;
+}
+
+std::vector<Record> one_per_trace(const Record& record) {
+  const Json& traces = record.fields()["traces"];
+  if (!traces.is_array()) record.location().fail("`traces` must be a list");
+  const Record::Fields shared = shared_by_traces(record);
   std::vector<Record> records;
   for (std::size_t i = 0; i < traces.size(); ++i) {
-    Record::Fields one{shared, record.fields().map_origin, record.fields().sources};
-    one.object["trace"] = traces[i];
+    auto one = std::make_unique<Record::Fields>(shared);
+    one->members["trace"] = &traces[i];
     const auto own_value = [&](const Json& values, const std::string& name) {
+      if (!values.is_array()) return &values;
       if (values.size() != traces.size()) record.location().fail("`" + name + "` needs one value per trace");
-      return values[i];
+      return &values[i];
     };
     for (const char* name :
          {"outcome", "correct", "model", "rm_score", "first_error", "group", "extra_terms"}) {
-      if (const Json& values = record.fields()[name]; values.is_array())
-        one.object[name] = own_value(values, name);
+      if (record.has(name)) one->members[name] = own_value(shared[name], name);
     }
-    if (const Json& terms = record.fields()["extra_terms"]; terms.is_object()) {
-      for (const auto& term : terms.items()) {
-        if (term.value().is_array())
-          one.object["extra_terms"][term.key()] = own_value(term.value(), term.key());
+    if (shared["extra_terms"].is_object()) {
+      std::map<std::string, JsonText> terms;
+      for (const auto& term : shared["extra_terms"].items()) {
+        terms[term.key()] = JsonText::verbatim(own_value(term.value(), term.key())->dump());
       }
+      one->set("extra_terms", parse_json(JsonText::by_name(terms).text()));
     }
-    records.emplace_back(std::make_unique<Record::Fields>(std::move(one)), record.location());
+    records.emplace_back(std::move(one), record.location());
   }
   return records;
 }
 
 void flatten(Record& record) {
   Record::Fields& fields = record.fields();
-  Json& object = fields.object;
   // These are part of verl's format, and mean nothing else anywhere.
   for (const auto& [name, source] :
        {std::pair("answer", "reward_model.ground_truth"), std::pair("problem", "extra_info.question")}) {
     const Json* value = fields.find(source);
-    if (value != nullptr && !record.has(name)) object[name] = Json(*value);
+    if (value != nullptr && !record.has(name)) fields.members[name] = value;
   }
-  if (!record.has("trace") && is_chat(fields["messages"])) object["trace"] = Json(fields["messages"]);
+  if (!record.has("trace") && is_chat(fields["messages"])) fields.members["trace"] = &fields["messages"];
   if (!record.has("trace") && fields["steps"].is_array()) {
     std::string trace;
     for (const std::string& step : record.texts("steps")) append_paragraph(trace, step);
-    object["trace"] = std::move(trace);
+    fields.set_text("trace", std::move(trace));
   }
-  if (is_chat(fields["problem"])) object["problem"] = question_text(fields["problem"], "", Chat::prompt);
+  if (is_chat(fields["problem"]))
+    fields.set_text("problem", question_text(fields["problem"], "", Chat::prompt));
   const std::string problem = fields["problem"].is_string() ? fields["problem"].get<std::string>() : "";
-  if (is_chat(fields["prompt"])) object["prompt"] = question_text(fields["prompt"], problem, Chat::prompt);
+  if (is_chat(fields["prompt"]))
+    fields.set_text("prompt", question_text(fields["prompt"], problem, Chat::prompt));
   if (!record.has("prompt") && is_chat(fields["trace"])) {
-    object["prompt"] = question_text(fields["trace"], problem, Chat::conversation);
+    fields.set_text("prompt", question_text(fields["trace"], problem, Chat::conversation));
   }
   const std::string question =
       problem.empty() && fields["prompt"].is_string() ? fields["prompt"].get<std::string>() : problem;
   for (const char* name : {"trace", "response", "solutions"}) {
-    if (is_chat(fields[name])) object[name] = policy_text(fields[name], question, record.location());
+    if (is_chat(fields[name])) fields.set_text(name, policy_text(fields[name], question, record.location()));
   }
   // Token ids, say. A prompt is only a stand-in for the problem, so it is no error.
-  if (!fields["prompt"].is_string()) object.erase("prompt");
+  if (!fields["prompt"].is_string()) fields.members.erase("prompt");
 }
 
 }  // namespace
@@ -164,7 +170,7 @@ std::vector<Record> reshape(Record record, RecordKind kind, FieldMap* map) {
   } else if (map != nullptr) {
     trace_source = rename(fields, kind, *map);
   }
-  read_names_in_any_case(fields.object);
+  read_names_in_any_case(fields);
   if (const Json& trace = record.fields()["trace"]; may_split && trace.is_array() && !is_chat(trace)) {
     resolve_list(record, trace_source);
   }

@@ -1,8 +1,8 @@
 #include "study/study.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
-#include "base/json.h"
 #include "stats/clustering.h"
 #include "stats/regression.h"
 #include "study/paper_clusters.h"

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <iterator>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "base/error.h"
-#include "base/json.h"
 #include "config/config.h"
 #include "records/json_repair.h"
 #include "records/preparer.h"

@@ -8,7 +8,16 @@ from stress.tiny_model import write_tiny_config
 from support import BUILD, ROOT
 
 # For each call, the stride between the allocations that fail: in the quick test, and in the long one.
-STRIDES = {"config": (197, 13), "create": (997, 41), "batch": (7, 1)}
+STRIDES = {
+    "config": (197, 13),
+    "model": (1, 1),
+    "create": (97, 7),
+    "batch": (7, 1),
+    "json": (7, 1),
+    "prepare": (1, 1),
+    "records": (1, 1),
+    "judge": (1, 1),
+}
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +36,9 @@ def soak(program, rollouts, folder, *cache):
 
 def failed_runs(program, call, stride, folder):
     """Without a cache, so that every run goes through the network."""
-    [count] = numbers_from(program, write_tiny_config(folder, threads=2, memory_cache_mb=0), call, stride)
+    tiny = write_tiny_config(folder, threads=2, memory_cache_mb=0)
+    # A published model has more files of settings than the tiny one.
+    [count] = numbers_from(program, "fast" if call == "model" else tiny, call, stride)
     return count
 
 

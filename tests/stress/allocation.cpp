@@ -12,6 +12,7 @@
 #include <limits>
 #include <map>
 #include <new>
+#include <utility>
 
 #include "client.h"
 
@@ -102,6 +103,15 @@ long read_config(const char* path, long stride) {
       });
 }
 
+long find_model(const char* path, long stride) {
+  reward_config* config = nullptr;
+  require_ok(reward_config_load(path, &config));
+  const long failures =
+      fail_in_turn(stride, [&] { return reward_config_find_model(config); }, [] { return ""; });
+  reward_config_destroy(config);
+  return failures;
+}
+
 long create_scorer(const char* path, long stride) {
   reward_config* config = nullptr;
   require_ok(reward_config_load(path, &config));
@@ -128,6 +138,60 @@ long score_batch(const char* path, long stride) {
       stride, [&] { return batch.score(scorer, &options, results); }, [&] { return consume_all(results); });
 }
 
+// Between them they need repair, name a field twice, and have each shape that is rewritten before use.
+constexpr std::string_view records = R"(
+{"id": [7], "trace": "One \ud800. So 2 + 1 = 2.", "problem": "Add 1 and 1.", "solutions": ["It is 2."], "group": 1}
+{"Answer": [[1]], "Answer": 2, "group": 1, "extra_terms": {"prm": NaN}, "problem": "Add 1 and 1.", "id": 8,
+ "messages": [{"role": "user", "content": "Add."}, {"role": "assistant", "content": [{"text": "So 2."}]}]}
+{"steps": ["So.", "It is 3."], "dataset_row": {"id": 9, "reward_model": {"ground_truth": [3]}}})";
+
+// For the calls that give a text.
+long fail_in_turn(long stride, const std::function<reward_status(char**)>& call) {
+  char* made = nullptr;
+  return fail_in_turn(
+      stride, [&] { return call(&made); },
+      [&] {
+        std::string text = made != nullptr ? made : "";
+        reward_json_destroy(std::exchange(made, nullptr));
+        return text;
+      });
+}
+
+long score_json(const char* path, long stride) {
+  const Scorer scorer = make_scorer(path);
+  const reward_call_options options{sizeof options, nullptr, nullptr, 1, 1};
+  return fail_in_turn(stride, [&](char** lines) {
+    return reward_scorer_score_json(scorer.get(), text(records), &options, lines);
+  });
+}
+
+long prepare(const char* /*path*/, long stride) {
+  const reward_preparer_options options{sizeof options, "gold", text(records), nullptr, 0, 0};
+  return fail_in_turn(stride, [&](char** lines) {
+    reward_preparer* preparer = nullptr;
+    reward_status status = reward_preparer_create(&options, &preparer);
+    if (status == REWARD_OK) status = reward_preparer_prepare_json(preparer, text(records), 0, lines);
+    reward_preparer_destroy(preparer);
+    return status;
+  });
+}
+
+long read_records(const char* /*path*/, long stride) {
+  const char* const field = "solutions=messages";
+  const reward_record_options how{sizeof how, &field, 1, 0, 0};
+  return fail_in_turn(
+      stride, [&](char** lines) { return reward_records_read_json("file", text(records), &how, lines); });
+}
+
+long judge(const char* /*path*/, long stride) {
+  int is_right = 0;
+  const reward_text response = text(R"(So \boxed{(\frac{\sqrt{8}}{2}, x^2 - 1, 10^{30})}.)");
+  const reward_text answer = text(R"((\sqrt2, (x-1)(x+1), 100^{15}))");
+  return fail_in_turn(
+      stride, [&] { return reward_judge(response, answer, &is_right); },
+      [&] { return is_right != 0 ? "right" : ""; });
+}
+
 }  // namespace
 }  // namespace stress
 
@@ -136,6 +200,7 @@ int main(int count, char** arguments) {
   using namespace stress;
   require(count == 4, "the arguments are CONFIG CALL STRIDE");
   const std::map<std::string, long (*)(const char*, long)> calls = {
-      {"config", read_config}, {"create", create_scorer}, {"batch", score_batch}};
+      {"config", read_config}, {"model", find_model}, {"create", create_scorer}, {"batch", score_batch},
+      {"json", score_json},    {"prepare", prepare},  {"records", read_records}, {"judge", judge}};
   std::cout << calls.at(arguments[2])(arguments[1], std::stol(arguments[3])) << '\n';
 }

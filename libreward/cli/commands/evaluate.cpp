@@ -1,8 +1,8 @@
 #include "evaluation/evaluate.h"
 
 #include <iostream>
+#include <nlohmann/json.hpp>
 
-#include "base/json.h"
 #include "cli/labelled_input.h"
 #include "cli/output_file.h"
 #include "evaluation/evaluation_text.h"

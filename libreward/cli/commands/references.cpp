@@ -4,12 +4,12 @@
 #include <unordered_map>
 
 #include "base/error.h"
-#include "base/json.h"
 #include "calibration/labelled_rollout.h"
 #include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cli/terminal.h"
 #include "math/final_answer.h"
+#include "records/json_text.h"
 #include "text/squeezed.h"
 
 namespace libreward {
@@ -56,11 +56,11 @@ class Problems {
 };
 
 std::string gold_line(const Problem& problem) {
-  nlohmann::ordered_json row = {{"id", nlohmann::ordered_json::parse(problem.id_json)},
-                                {"problem", problem.gold.problem}};
-  if (problem.gold.answer) row["answer"] = *problem.gold.answer;
-  row["solutions"] = problem.gold.solutions;
-  return row.dump() + '\n';
+  JsonText row =
+      JsonText::object({{"id", JsonText::verbatim(problem.id_json)}, {"problem", problem.gold.problem}});
+  if (problem.gold.answer) row.add("answer", problem.gold.answer);
+  row.add("solutions", JsonText::list(problem.gold.solutions));
+  return row.text() + '\n';
 }
 
 }  // namespace
