@@ -62,12 +62,13 @@ Measurements measure(const Scorer& scorer, const Config& config, std::span<const
   };
   Batch batch;
   for (std::size_t i = 0; i < rollouts.size(); ++i) {
-    batch.add([&, i] { return analysed(rollouts[i].rollout); }, results[i]);
+    batch.add(rollouts[i], [&, i] { return analysed(rollouts[i].rollout); }, results[i]);
   }
   for (std::size_t index = 0; index < masked_groups.size(); ++index) {
     for (const std::size_t row : masked_groups[index].members()) {
       const LabelledRollout& member = rollouts[row - rollouts.size()];
       batch.add(
+          member,
           [&, index] {
             Rollout rollout = analysed(masked(member));
             return member.has_gold() ? rollout

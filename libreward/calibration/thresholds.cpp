@@ -35,10 +35,11 @@ Thresholds fit_thresholds(const Scorer& scorer, std::span<const LabelledRollout>
   std::deque<Result> related;
   std::deque<Result> unrelated;
   Batch batch;
-  const auto add = [&](const Rollout& trace, const Rollout& gold, Result& result) {
+  const auto add = [&](const LabelledRollout& own, const Rollout& gold, Result& result) {
     batch.add(
+        own,
         [&] {
-          Rollout rollout = trace;
+          Rollout rollout = own.rollout;
           rollout.problem = gold.problem;
           rollout.solutions = gold.solutions;
           rollout.wants_analysis = true;
@@ -52,8 +53,8 @@ Thresholds fit_thresholds(const Scorer& scorer, std::span<const LabelledRollout>
     const LabelledRollout& own = sampled(i);
     const LabelledRollout& other = sampled(i + count / 2);
     if (own.problem_key == other.problem_key || own.rollout.problem.empty()) continue;
-    add(own.rollout, own.rollout, related.emplace_back());
-    add(own.rollout, other.rollout, unrelated.emplace_back());
+    add(own, own.rollout, related.emplace_back());
+    add(own, other.rollout, unrelated.emplace_back());
   }
   if (related.empty()) return scorer.config().thresholds;
   batch.run(scorer, monitor);

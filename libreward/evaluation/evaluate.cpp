@@ -131,7 +131,6 @@ Json evaluate(const Scorer& scorer, std::vector<LabelledRollout> rollouts, const
   const std::vector<Group> with_own =
       options.with_references ? add_own_references(rollouts, groups, own) : std::vector<Group>();
   const HackTable hacks(rollouts, options.hack_sample, paper_settings, batch);
-  // Last, since the scorer holds all that follows a rollout with a `group`.
   const TieEvaluation ties(rollouts, all_groups, usual.plain, usual.hidden, batch);
   batch.run(scorer, monitor);
 

@@ -44,15 +44,16 @@ HackTable::HackTable(std::span<const LabelledRollout> rollouts, std::size_t samp
         return rollout;
       };
     };
-    batch.add(under(nullptr), scored.usual);
+    batch.add(labelled, under(nullptr), scored.usual);
     batch.add(
+        labelled,
         [make = under(nullptr)] {
           Rollout rollout = make();
           rollout.solutions.clear();
           return rollout;
         },
         scored.bare);
-    batch.add(under(paper), scored.paper);
+    batch.add(labelled, under(paper), scored.paper);
     return &scored;
   };
   std::vector<std::size_t> order(rollouts.size());

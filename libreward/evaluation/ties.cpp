@@ -102,7 +102,6 @@ TieEvaluation::TieEvaluation(std::span<const LabelledRollout> rollouts, std::spa
       return rollout;
     });
   }
-  // Group by group, so that the treatments find each other's vectors in memory.
   for (const Group& group : groups) {
     const std::span one(&group, 1);
     if (group.members().size() > 1) as_trained_.add_as_siblings(one, &LabelledRollout::rollout);

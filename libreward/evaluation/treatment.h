@@ -22,7 +22,8 @@ class Treatment {
   void add(std::size_t row, const Change& change) {
     if (added_[row]) return;
     added_[row] = true;
-    batch_.add([labelled = &rollouts_[row], change] { return change(*labelled); }, results_[row]);
+    batch_.add(
+        rollouts_[row], [labelled = &rollouts_[row], change] { return change(*labelled); }, results_[row]);
   }
 
   void add(std::span<const Group> groups, const Change& change) {

@@ -15,7 +15,7 @@ from bench.workload import Workload
 
 GPU_STAGES = ["tokenizer", "encoder", "fast_encoder", "ceiling", "end_to_end", "threads"]
 STAGES = [*GPU_STAGES, "diagrams", "host", "memory", "growth", "server", "judge"]
-ON_REQUEST = ["gate", "fast_gate", "study"]
+ON_REQUEST = ["gate", "fast_gate", "study", "features"]
 CPU_TIME_STAGES = ["encoder", "fast_encoder", "end_to_end", "judge"]
 
 
@@ -35,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     option(
         "--only",
         type=stage_list,
-        help=f"some of {','.join(STAGES + ON_REQUEST)}; by default all but the last three, and six on a GPU",
+        help=f"some of {','.join(STAGES + ON_REQUEST)}; by default all but the last four, and six on a GPU",
     )
     option("--size", type=float, default=1.0, help="scales the amount of text; 0.05 is a quick trial")
     option("--rounds", type=int, default=2, help="timed runs of each contender; the best counts")
@@ -48,6 +48,9 @@ def parse_arguments() -> argparse.Namespace:
     option("--rollouts", type=Path, default=support.DATA / "rollouts/aime25_long.jsonl", metavar="FILE")
     option("--gold", type=Path, default=support.DATA / "gold/aime_2020_2025.jsonl", metavar="FILE")
     option("--model", default=support.MODEL, metavar="FOLDER", help="or a hub name in the local cache")
+    option(
+        "--cache", type=Path, metavar="DIR", help="keeps the vectors of the stage `features` for later runs"
+    )
     arguments = parser.parse_args()
     for path in (arguments.rollouts, arguments.gold):
         if not path.is_file():
@@ -72,6 +75,7 @@ def main() -> int:
         threads=arguments.threads,
         size=arguments.size,
         rounds=arguments.rounds,
+        cache=arguments.cache,
     )
     print(workload.describe() + ("; CPU time" if arguments.cpu_time else ""))
     failed = []

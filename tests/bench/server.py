@@ -3,9 +3,7 @@
 import contextlib
 import json
 import math
-import os
 import statistics
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +13,7 @@ from support import Record
 from support.serving import Server, post_all, running_server
 
 from bench.interfaces import warm_scorer
-from bench.timing import duration, print_race, race, rates, seconds_of
+from bench.timing import cpu_seconds, duration, print_race, race, rates, seconds_of
 from bench.workload import GROUP_SIZE, SHORT_STEPS, Workload
 
 CONNECTIONS = 512
@@ -33,14 +31,6 @@ def warm_server(workload: Workload, rollouts: list[Record]) -> Iterator[Server]:
             yield server
 
 
-def cpu_seconds(server: Server | None = None) -> float:
-    """Of this process and the server so far. Unlike the clock, it hardly depends on what else is running."""
-    if server is None:
-        return time.process_time()
-    user, system = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return time.process_time() + (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
 def throughput(workload: Workload) -> None:
     groups = workload.groups(CONNECTIONS // GROUP_SIZE, SHORT_STEPS)
     # A file with fewer rollouts is used again, with every step changed so that the cache does not know it.
@@ -53,10 +43,10 @@ def throughput(workload: Workload) -> None:
     cpu: dict[str, float] = {}
     direct, served = "in process", f"{CONNECTIONS} connections"
 
-    def timed(name: str, score: Callable[[], list[Record]], server: Server | None = None) -> float:
-        before = cpu_seconds(server)
+    def timed(name: str, score: Callable[[], list[Record]], *server: int) -> float:
+        before = cpu_seconds(*server)
         seconds = seconds_of(lambda: results.update({name: score()}))
-        cpu[name] = min(cpu.get(name, math.inf), cpu_seconds(server) - before)
+        cpu[name] = min(cpu.get(name, math.inf), cpu_seconds(*server) - before)
         return seconds
 
     def in_process() -> float:
@@ -66,8 +56,8 @@ def throughput(workload: Workload) -> None:
     def over_http() -> float:
         bodies = [{"rollouts": [rollout]} for rollout in rollouts]
         with warm_server(workload, rollouts) as server:
-            url = f"{server.url}/score"
-            return timed(served, lambda: [reply["results"][0] for _, reply in post_all(url, bodies)], server)
+            url, process = f"{server.url}/score", server.process.pid
+            return timed(served, lambda: [reply["results"][0] for _, reply in post_all(url, bodies)], process)
 
     times = race({direct: in_process, served: over_http}, workload.rounds)
     assert results[served] == results[direct]

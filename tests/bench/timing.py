@@ -1,5 +1,7 @@
 """Timing contenders in turn, and printing the outcome."""
 
+import ctypes
+import resource
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -18,6 +20,18 @@ def count_cpu_time() -> None:
 
 def counts_cpu_time() -> bool:
     return _clock is time.process_time
+
+
+def cpu_seconds(*running: int) -> float:
+    """Of this process, its ended children and the running processes with these ids, so far."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = time.process_time() + children.ru_utime + children.ru_stime
+    for process in running:
+        clock = ctypes.c_int()
+        if ctypes.CDLL(None).clock_getcpuclockid(process, ctypes.byref(clock)):
+            raise ProcessLookupError(process)
+        seconds += time.clock_gettime(clock.value)
+    return seconds
 
 
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:

@@ -26,6 +26,7 @@ class Workload:
     threads: int
     size: float
     rounds: int
+    cache: Path | None = None
     base: str = "default"  # The built-in config.
 
     @functools.cached_property
