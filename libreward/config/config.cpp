@@ -163,10 +163,20 @@ void refuse_stray_comma(const std::string& yaml) {
   }
 }
 
-Config overlay(Config config, std::string_view yaml, const std::string& source_name) {
+// YAML counts a lone carriage return as a line's end, but yaml-cpp lets a comment run past it.
+std::string with_line_feeds(std::string yaml) {
+  const bool is_utf8 = yaml.find('\0') == std::string::npos;
+  for (std::size_t i = 0; is_utf8 && i < yaml.size(); ++i) {
+    if (yaml[i] == '\r' && yaml[i + 1] != '\n') yaml[i] = '\n';
+  }
+  return yaml;
+}
+
+Config overlay(Config config, std::string_view given, const std::string& source_name) {
+  const std::string yaml = with_line_feeds(std::string(given));
   try {
-    refuse_stray_comma(std::string(yaml));
-    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(yaml));
+    refuse_stray_comma(yaml);
+    const std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
     for (const YAML::Node& document : documents) {
       const Entry root{document, "", document.Mark()};
       if (&document != &documents.front() && !document.IsNull()) root.fail("has a second YAML document");

@@ -32,12 +32,16 @@ std::string rename(Record::Fields& fields, RecordKind kind, FieldMap& map) {
   return trace_source;
 }
 
-// As in the header of a spreadsheet. `Group` and `Model` are left alone, since they are often a subject.
+// As in the header of a spreadsheet. `Group` and `Model` are often a dataset's subject, so such names count
+// only beside a trace whose name has capitals too.
 void read_names_in_any_case(Record::Fields& fields) {
+  const bool is_in_capitals = std::ranges::any_of(fields.members, [&](const auto& member) {
+    return lower_case(member.first) == "trace" && !fields.members.contains("trace");
+  });
   for (const auto& [given, value] : fields.members) {
     const std::string name = lower_case(given);
     const KnownField* field = name != given ? known_field(name) : nullptr;
-    if (field != nullptr && (field->in_gold || name == "trace" || name == "outcome" || name == "correct")) {
+    if (field != nullptr && (is_in_capitals || field->in_gold || name == "outcome" || name == "correct")) {
       fields.members.emplace(name, value);
     }
   }

@@ -74,6 +74,7 @@ def test_line_ends_and_byte_order_marks_change_nothing(load):
     assert expected != load(b"").score(ROLLOUTS)
     for encoding in "utf-8-sig", "utf-16":
         assert load(changed.replace("\n", "\r\n").encode(encoding)).score(ROLLOUTS) == expected
+    assert load(changed.replace("\n", "\r").encode()).score(ROLLOUTS) == expected
 
 
 def test_a_calibration_cut_after_any_line_is_refused(load):

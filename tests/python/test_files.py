@@ -122,6 +122,12 @@ def test_what_would_be_misread_is_an_error(rollout, options, message):
     assert message in run.stderr
 
 
+def test_a_header_in_capitals_names_the_group_only_if_it_names_the_trace_so(scorer):
+    row = GOLD | {"trace": TRACE, "group": 1, "outcome": 1, "extra_terms": {"prm": 0.5}}
+    assert scorer.score([{name.title(): value for name, value in row.items()}]) == scorer.score([row])
+    assert "advantage" not in scorer.score([{"trace": TRACE, "Group": "Algebra"}])[0]
+
+
 def test_parquet_as_verl_stores_it(scorer):
     row = {"prompt": [say("user", PROBLEM)], "reward_model": {"ground_truth": "6"}, "image": b"\xff"}
     row |= {"extra_info": {"solution": SOLUTION}}

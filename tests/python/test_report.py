@@ -216,6 +216,11 @@ def test_a_result_of_the_first_release_still_opens() -> None:
     assert result["details"]["trace"] in page_of([result]).text
 
 
+def test_a_page_is_drawn_again_under_a_built_in_config() -> None:
+    Path("page.html").write_text("earlier")
+    assert page_of(EXAMPLES[:1], "--config=fast").figures
+
+
 def test_a_full_disk_leaves_the_earlier_page() -> None:
     def limit_file_size() -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))

@@ -80,7 +80,8 @@ def _replace(path: Path, data: bytes) -> None:
 def _check_output(output: str, inputs: Iterable[str]) -> None:
     for path in inputs:
         source = "/dev/stdin" if path == "-" else path
-        if os.path.isfile(output) and os.path.samefile(output, source):
+        # A config may be a name, such as `fast`.
+        if os.path.isfile(output) and os.path.exists(source) and os.path.samefile(output, source):
             raise InputError(f"the output would overwrite the input {source}")
 
 

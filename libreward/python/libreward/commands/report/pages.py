@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import jinja2
 
 from libreward.commands.record_file import Record
-from libreward.commands.report import rollout_figures, study_figures
 from libreward.commands.report.evidence import evidence, outcome
 from libreward.errors import InputError
 
@@ -22,6 +21,10 @@ MAX_FORMULAS = 30
 
 
 def study_page(study: Record) -> str:
+    from libreward.commands.report import (
+        study_figures,
+    )  # Matplotlib is slow to import, and a group needs none.
+
     version = study.fields.get("version")
     if version != STUDY_VERSION:
         raise InputError(
@@ -38,6 +41,8 @@ def group_page(members: Sequence[Record]) -> str:
 
 def rollout_page(results: Sequence[Record], members: Sequence[Record]) -> str:
     """`members` are those of their group, if they have one."""
+    from libreward.commands.report import rollout_figures
+
     with _blaming(" or ".join(result.place for result in results)):
         rollouts = dict(zip("AB", (result.fields for result in results), strict=False))
         # The last step also carries what belongs to the whole trace, and would leave all others pale.
