@@ -38,3 +38,8 @@ fuzz_target(formulas)
 fuzz_target(answers STAGES reward_records reward_reward SOURCES records/chat.cpp reward/gold_text.cpp )
 fuzz_target(safetensors STAGES reward_engines SOURCES encoder/safetensors.cpp)
 fuzz_target(records STAGES reward_records reward_config)
+fuzz_target(groups STAGES reward)
+if(LIBREWARD_FUZZ)
+  # Guiding libFuzzer through the network's loops would only slow it.
+  target_compile_options(reward_engines PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "base/json_tree.h"
 #include "config/config.h"
 #include "records/json_repair.h"
 #include "records/preparer.h"
@@ -58,6 +59,9 @@ void check_properties(std::string_view input) {
   std::istringstream words(std::string(input.substr(0, file_start)));
   const std::string file(input.substr(file_start));
   check_rollouts({std::istream_iterator<std::string>(words), {}}, file);
+  if (Json::accept(file)) {
+    require(*parse_json(file) == Json::parse(file), "our tree is the JSON library's");
+  }
   const std::string repaired = repair_json(file);
   // The parser takes a NUL for the end of its input.
   require(file.find('\0') != file.npos || !Json::accept(file) || repaired == file,

@@ -45,6 +45,11 @@ SEEDS = {
         "$\\begin{vmatrix} 1 & i \\\\ \\pi & 4 \\end{vmatrix} = \\sin^2 30^\\circ$",
         "$\\lfloor 9^{9^9} / 3^{999} \\rfloor$",
     ],
+    "groups": [
+        "10@Take 2 from 3 bags of 4.@3 * 4 = 12. Then 12 - 2 = 10.@+So $3 \\cdot 4 = 12$.\n\\boxed{10}"
+        "@-3 * 4 = 13. No, 3 * 4 = 12.\n12 - 2 = 9. The answer is 9.@4 + 4 + 4 - 2 = 10\n#### 10@-@+\n\n",
+        "x^2-1@Expand (x-1)(x+1).@@<think>x^2 + x - x - 1 = 1/0 =</think> \\boxed{x^2-1}@Hm. Hm. 1e308 * 9@",
+    ],
     "safetensors": [json.dumps(_TENSORS) + "\n" + "\0" * 32, '{"a": {"dtype": "F32", "shape": [1e20]}}'],
     "records": [
         '\ufeff{"id": 7.0, "trace": "a\\ud800\t\\ud83d\\ude00", "outcome": "true", "":NaN}\r\n\n{"id": [7]}',

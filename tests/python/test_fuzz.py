@@ -5,7 +5,14 @@ import subprocess
 import pytest
 from fuzz.seeds import SEEDS, write_seeds
 from stress.builds import sanitized_program
+from stress.tiny_model import write_tiny_config
 from support import BUILD
+
+
+@pytest.fixture(autouse=True)
+def config_for_groups(tmp_path_factory, monkeypatch):
+    config = write_tiny_config(tmp_path_factory.mktemp("tiny"), threads=1, memory_cache_mb=16)
+    monkeypatch.setenv("FUZZ_CONFIG", str(config))
 
 
 @pytest.mark.parametrize("target", SEEDS)

@@ -93,6 +93,9 @@ inline std::size_t consume(reward_result* result) {
     for (const reward_value& value : values) numbers.push_back(value.value);
   }
   for (const reward_step& step : std::span(result->steps, result->step_count)) numbers.push_back(step.reward);
+  if (const double* const advantages = result->step_advantages) {
+    numbers.insert(numbers.end(), advantages, advantages + result->step_count);
+  }
   reward_result_destroy(result);
   return std::hash<std::string_view>{}(
       {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});

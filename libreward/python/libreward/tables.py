@@ -23,7 +23,7 @@ _HEAD_BYTES = 4096
 # Names of columns with a separator between them. pandas leaves the first one empty.
 _HEADER = re.compile(r"""(?:[\w"][^\x00-\x1f,;{}<>]{0,80})?(?:[,;\t][^\x00-\x1f,;{}<>]{0,80})+""")
 # A quoted text or the end of a dict, and the white space after it if another element follows.
-_ELEMENT = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|})(\s+(?=['"{]))?""")
+_ELEMENT = re.compile(r"""('[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|})(\s+(?=['"{]))?""")
 
 
 def read(path: PathName) -> bytes:
