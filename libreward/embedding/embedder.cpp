@@ -72,11 +72,7 @@ Embedder::~Embedder() {
 
 void Embedder::submit(const std::shared_ptr<EmbeddingRequest>& request) {
   request->vectors.resize(request->steps.size());
-  if (disk_) {
-    std::vector<Hash> keys(request->steps.size());
-    std::ranges::transform(request->steps, keys.begin(), &EmbeddingRequest::Step::key);
-    request->vectors = disk_->find(keys);
-  }
+  if (disk_) take_from_disk(*request);
   const std::scoped_lock lock(mutex_);
   // Holds the request open until all its steps are in, so that it is never finished by half.
   request->missing_ = 1;
@@ -85,14 +81,39 @@ void Embedder::submit(const std::shared_ptr<EmbeddingRequest>& request) {
   if (--request->missing_ == 0) request->embedded(nullptr);
 }
 
+StepVector Embedder::in_memory(const Hash& key) {
+  const StepVector vector = gold_.find(key);
+  return vector ? vector : recent_.find(key);
+}
+
+// Only what is not in memory, since every member of a group asks for the same references.
+void Embedder::take_from_disk(EmbeddingRequest& request) {
+  std::vector<std::size_t> missing;
+  std::vector<Hash> keys;
+  std::unique_lock lock(mutex_);
+  for (std::size_t i = 0; i < request.steps.size(); ++i) {
+    request.vectors[i] = in_memory(request.steps[i].key);
+    if (request.vectors[i]) continue;
+    missing.push_back(i);
+    keys.push_back(request.steps[i].key);
+  }
+  if (missing.empty()) return;
+  lock.unlock();
+  const std::vector<StepVector> found = disk_->find(keys);
+  lock.lock();
+  for (std::size_t i = 0; i < missing.size(); ++i) {
+    request.vectors[missing[i]] = found[i];
+    if (found[i]) memory_for(request.steps[missing[i]]).insert(keys[i], found[i]);
+  }
+}
+
 void Embedder::enqueue(const std::shared_ptr<EmbeddingRequest>& request) {
   Queued& queued = queue_.emplace_back(request);
   queued.steps.reserve(request->steps.size());
   for (std::size_t i = request->steps.size(); i-- > 0;) {
     const EmbeddingRequest::Step& step = request->steps[i];
     StepVector& vector = request->vectors[i];
-    if (!vector) vector = gold_.find(step.key);
-    if (!vector) vector = recent_.find(step.key);
+    if (!vector) vector = in_memory(step.key);
     if (vector) continue;
     if (const auto found = wanted_.find(step.key); found != wanted_.end()) {
       found->second.push_back({request, i});
@@ -170,8 +191,7 @@ void Embedder::run_tile(std::size_t index) noexcept {
       }
       lock.lock();
       for (std::size_t i = 0; i < lane.keys.size(); ++i) {
-        (wanted_.at(lane.keys[i]).front().wanted().is_gold ? gold_ : recent_)
-            .insert(lane.keys[i], vectors[i]);
+        memory_for(wanted_.at(lane.keys[i]).front().wanted()).insert(lane.keys[i], vectors[i]);
       }
     } catch (...) {
       failure = std::current_exception();

@@ -89,6 +89,9 @@ class Embedder {
   std::unique_ptr<Encoder> load(const ModelFiles& model, EncoderOptions options);
   Workers& thread_of(const Lane& lane) { return lane.own_thread ? *lane.own_thread : workers_; }
   Hash identify_vectors();
+  MemoryCache& memory_for(const EmbeddingRequest::Step& step) { return step.is_gold ? gold_ : recent_; }
+  StepVector in_memory(const Hash& key);
+  void take_from_disk(EmbeddingRequest& request);
   void enqueue(const std::shared_ptr<EmbeddingRequest>& request);
   void start_lanes();
   void take_tile(Lane& lane);
