@@ -159,6 +159,7 @@ std::string calibrate(const Scorer& scorer, std::vector<LabelledRollout> rollout
   fit_standardisation(data, config);
 
   std::ostringstream report;
+  report.exceptions(std::ios::badbit);  // Or a lack of memory would cut the text short.
   report.imbue(std::locale::classic());
   report << std::fixed << std::setprecision(3) << calibration_opening << rollouts.size() << " rollouts of "
          << problems << " problems. Cross-validated, in " << calibration_folds << " folds by problem:\n";

@@ -1,9 +1,8 @@
 #include <libreward/reward.h>
 
 #include <algorithm>
-#include <iomanip>
+#include <charconv>
 #include <memory>
-#include <sstream>
 
 #include "capi/arguments.h"
 #include "capi/guard.h"
@@ -51,9 +50,9 @@ reward_status reward_config_with_weight(const reward_config* config, double proc
     reward_config*& made = output(copy, "copy");
     Config changed = *required(config, "config");
     // Through the parser, which knows the range.
-    std::ostringstream setting;
-    setting << "process_weight: " << std::setprecision(17) << process_weight;
-    changed.process_weight = parse_config(setting.str(), "weight").process_weight;
+    char digits[32];
+    const std::string weight(digits, std::to_chars(digits, std::end(digits), process_weight).ptr);
+    changed.process_weight = parse_config("process_weight: " + weight, "weight").process_weight;
     made = new reward_config{changed};
   });
 }

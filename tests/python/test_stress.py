@@ -16,6 +16,7 @@ STRIDES = {
     "json": (7, 1),
     "prepare": (1, 1),
     "records": (1, 1),
+    "calibrate": (4999, 101),
     "judge": (1, 1),
 }
 

@@ -183,6 +183,19 @@ long read_records(const char* /*path*/, long stride) {
       stride, [&](char** lines) { return reward_records_read_json("file", text(records), &how, lines); });
 }
 
+long calibrate(const char* path, long stride) {
+  const Scorer scorer = make_scorer(path);
+  std::string rollouts;
+  for (int i = 0; i < 50; ++i) {
+    const std::string problem = std::to_string(i / 2);
+    rollouts += R"({"problem": ")" + problem + R"(?", "solutions": ["3."], "answer": 3, "trace": ")";
+    rollouts += i % 2 == 0 ? R"(1+2=3.\n#### 3"})" : R"(1+2=4", "first_error": [0, 5]})";
+  }
+  return fail_in_turn(stride, [&](char** yaml) {
+    return reward_scorer_calibrate(scorer.get(), text(rollouts), nullptr, nullptr, yaml);
+  });
+}
+
 long judge(const char* /*path*/, long stride) {
   int is_right = 0;
   const reward_text response = text(R"(So \boxed{(\frac{\sqrt{8}}{2}, x^2 - 1, 10^{30})}.)");
@@ -200,7 +213,8 @@ int main(int count, char** arguments) {
   using namespace stress;
   require(count == 4, "the arguments are CONFIG CALL STRIDE");
   const std::map<std::string, long (*)(const char*, long)> calls = {
-      {"config", read_config}, {"model", find_model}, {"create", create_scorer}, {"batch", score_batch},
-      {"json", score_json},    {"prepare", prepare},  {"records", read_records}, {"judge", judge}};
+      {"config", read_config},   {"model", find_model},    {"create", create_scorer},
+      {"batch", score_batch},    {"json", score_json},     {"prepare", prepare},
+      {"records", read_records}, {"calibrate", calibrate}, {"judge", judge}};
   std::cout << calls.at(arguments[2])(arguments[1], std::stol(arguments[3])) << '\n';
 }
