@@ -60,9 +60,10 @@ class Reader {
     for (Lexer lexer(text); lexer.next(tokens_);) {
       settle_prose(tokens_);
       const auto first_claim = static_cast<std::ptrdiff_t>(formulas_.claims.size());
+      const std::size_t first_check = formulas_.checks.size();
       read_chains();
       const auto first_numeral = static_cast<std::ptrdiff_t>(formulas_.claims.size());
-      read_numerals();
+      read_numerals(std::span(formulas_.checks).subspan(first_check));
       const auto claims = formulas_.claims.begin();
       if (first_claim != first_numeral)
         std::ranges::inplace_merge(claims + first_claim, claims + first_numeral, formulas_.claims.end(), {},
@@ -79,15 +80,24 @@ class Reader {
     Side right;
   };
 
-  void read_numerals() {
+  void read_numerals(std::span<Check> checks) {
+    std::ranges::stable_sort(checks, {}, &Check::start);
     const Run tokens = tokens_.list;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
       if (!tokens[at].is_literal()) continue;
-      const Value value(tokens_.literal(tokens[at]).value);
+      const Literal& literal = tokens_.literal(tokens[at]);
       const bool negative = at > 0 && is_negation(at - 1) && !tokens[at + 1].is(Kind::caret);
-      formulas_.claims.push_back(constant_claim(Claim::Kind::numeral,
-                                                {tokens[negative ? at - 1 : at].start, tokens[at].end},
-                                                negative ? Arithmetic::negate(value) : value, 1));
+      const Span span{tokens[negative ? at - 1 : at].start, tokens[at].end};
+      if (std::ranges::binary_search(checks, span.start, {}, &Check::start)) {
+        for (const auto& [operand, spelling] : literal.operands) {
+          const auto start = static_cast<std::size_t>(spelling.data() - text_.data());
+          formulas_.claims.push_back(
+              constant_claim(Claim::Kind::operand, {start, start + spelling.size()}, Value(operand), 1));
+        }
+      }
+      const Value value(literal.value);
+      formulas_.claims.push_back(
+          constant_claim(Claim::Kind::numeral, span, negative ? Arithmetic::negate(value) : value, 1));
     }
   }
 

@@ -16,6 +16,7 @@ struct Claim {
     value,       // A whole constant side that is more than a numeral.
     expression,  // A whole side with variables that is more than one variable.
     equation,    // A link with variables that is no identity. Inequalities count, with their direction.
+    operand,     // A number of a fraction that opens a check, as 378 and 40 do in `378 / 40 = 9.45`.
   };
 
   std::size_t start = 0;
@@ -24,7 +25,7 @@ struct Claim {
   // up to scale.
   std::uint64_t fingerprint = 0;
   Kind kind = Kind::numeral;
-  double value = 0;  // Of a real numeral or value, and infinite beyond the range of a double. Else NaN.
+  double value = 0;  // Of a real constant, and infinite beyond the range of a double. Else NaN.
   bool is_integer = false;
   std::uint16_t size = 1;  // How many numbers and variables it is built from.
 };

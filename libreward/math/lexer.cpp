@@ -129,7 +129,8 @@ void Lexer::read_number() {
       kind = Kind::fraction;
     } else if (const auto denominator =
                    may_be_numerator ? take_denominator(after, separators_) : std::nullopt) {
-      literal->value = literal->value / *denominator;
+      literal->operands = {{literal->value, rest_.substr(0, bytes)}, *denominator};
+      literal->value = literal->value / denominator->value;
       kind = Kind::fraction;
     }
   }

@@ -96,26 +96,27 @@ void take_base(std::string_view& text, std::string_view digits, Literal& literal
   text = rest;
 }
 
-std::optional<Rational> take_integer(std::string_view& text, Separators separators) {
+std::optional<FractionPart> take_integer(std::string_view& text, Separators separators) {
   std::string_view rest = text;
   const std::optional<Literal> literal = take_decimal(rest, separators);
   if (!literal || literal->digits > 0 || literal->base > 0 || !literal->value.is_integer())
     return std::nullopt;
+  const std::string_view spelling = text.substr(0, text.size() - rest.size());
   text = rest;
-  return literal->value;
+  return FractionPart{literal->value, spelling};
 }
 
 // One digit, or an integer in braces.
-std::optional<Rational> take_argument(std::string_view& text) {
+std::optional<FractionPart> take_argument(std::string_view& text) {
   text = without_leading_space(text);
   if (is_digit(char_at(text, 0))) {
-    const int digit = text[0] - '0';
+    FractionPart digit{text[0] - '0', text.substr(0, 1)};
     text.remove_prefix(1);
     return digit;
   }
   if (!take(text, "{")) return std::nullopt;
   text = without_leading_space(text);
-  std::optional<Rational> integer = take_integer(text, Separators::commas);
+  std::optional<FractionPart> integer = take_integer(text, Separators::commas);
   text = without_leading_space(text);
   return take(text, "}") ? integer : std::nullopt;
 }
@@ -176,20 +177,20 @@ std::optional<Literal> take_stacked_fraction(std::string_view& text) {
   }
   std::string_view rest = text;
   if (!take(rest, "\\frac") && !take(rest, "\\dfrac") && !take(rest, "\\tfrac")) return std::nullopt;
-  const std::optional<Rational> numerator = take_argument(rest);
-  const std::optional<Rational> denominator = numerator ? take_argument(rest) : std::nullopt;
-  if (!numerator || !denominator || denominator->is_zero()) return std::nullopt;
+  const std::optional<FractionPart> numerator = take_argument(rest);
+  const std::optional<FractionPart> denominator = numerator ? take_argument(rest) : std::nullopt;
+  if (!numerator || !denominator || denominator->value.is_zero()) return std::nullopt;
   text = rest;
-  return Literal{*numerator / *denominator};
+  return Literal{.value = numerator->value / denominator->value, .operands = {*numerator, *denominator}};
 }
 
-std::optional<Rational> take_denominator(std::string_view& text, Separators separators) {
+std::optional<FractionPart> take_denominator(std::string_view& text, Separators separators) {
   std::string_view rest = text;
   take(rest, " ");
   if (!take(rest, "/") && !take(rest, "⁄")) return std::nullopt;
   take(rest, " ");
-  std::optional<Rational> denominator = take_integer(rest, separators);
-  if (std::string_view after = rest; !denominator || denominator->is_zero() ||
+  std::optional<FractionPart> denominator = take_integer(rest, separators);
+  if (std::string_view after = rest; !denominator || denominator->value.is_zero() ||
                                      is_among(char_at(rest, 0), "^!%_") || take_superscript(after)) {
     return std::nullopt;
   }
@@ -205,7 +206,7 @@ std::optional<Rational> take_proper_fraction(std::string_view& text) {
     fraction = stacked->value;
   } else if (const auto numerator = spaced ? take_integer(rest, Separators::latex) : std::nullopt) {
     if (const auto denominator = take_denominator(rest, Separators::latex))
-      fraction = *numerator / *denominator;
+      fraction = numerator->value / denominator->value;
   }
   if (!fraction || *fraction >= 1) return std::nullopt;
   text = rest;

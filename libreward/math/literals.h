@@ -27,7 +27,7 @@ std::optional<Literal> take_decimal(std::string_view& text, Separators separator
 std::optional<Literal> take_stacked_fraction(std::string_view& text);
 
 // The "/4" of 3/4, unless something binds the 4 more tightly.
-std::optional<Rational> take_denominator(std::string_view& text, Separators separators);
+std::optional<FractionPart> take_denominator(std::string_view& text, Separators separators);
 
 // The " 1/4" or "\frac14" of a mixed number.
 std::optional<Rational> take_proper_fraction(std::string_view& text);

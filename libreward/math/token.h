@@ -66,12 +66,19 @@ using Measure = std::uint8_t;
 
 constexpr bool same_dimension(Measure one, Measure other) { return one >> 4 == other >> 4; }
 
+// A numerator or a denominator, as written.
+struct FractionPart {
+  Rational value;
+  std::string_view spelling;  // Part of the text that is read.
+};
+
 struct Literal {
   Rational value;
   int decimals = 0;        // Digits after the point.
   int digits = 0;          // Significant digits of a decimal.
   int base = 0;            // Of a subscript.
   bool has_comma = false;  // So it might be a list as well.
+  std::vector<FractionPart> operands = {};  // Of 6/4 and \frac64, but not of ¾ or a mixed number.
 };
 
 struct Token {

@@ -25,29 +25,6 @@ float rarity_of(const Claim& claim) {
   return static_cast<float>(std::log2(2 + std::min(std::abs(claim.value), large)) - 1);
 }
 
-// The reader takes `378 / 40` for one numeral. Where that opens a check it is a division, which takes up both
-// of its numbers.
-std::vector<Claim> claims_with_operands(std::string_view text, const Formulas& formulas) {
-  std::unordered_set<std::size_t> check_starts;
-  for (const Check& check : formulas.checks) check_starts.insert(check.start);
-  std::vector<Claim> claims;
-  for (const Claim& claim : formulas.claims) {
-    if (claim.kind == Claim::Kind::numeral && check_starts.contains(claim.start)) {
-      std::string numbers(text.substr(claim.start, claim.end - claim.start));
-      const bool divides =
-          numbers.find('/') != std::string::npos || numbers.find("frac") != std::string::npos;
-      std::ranges::replace_if(numbers, [](char c) { return (c < '0' || c > '9') && c != ','; }, '\n');
-      for (Claim operand : divides ? read_formulas(numbers).claims : std::vector<Claim>()) {
-        operand.start += claim.start;
-        operand.end += claim.start;
-        claims.push_back(operand);
-      }
-    }
-    claims.push_back(claim);
-  }
-  return claims;
-}
-
 // Visits those that lie in `span` and belong to `step`, as an earlier step must not change afterwards.
 void for_each_inside(std::vector<Mention>& mentions, Span span, std::uint32_t step, const auto& visit) {
   const auto end_of = [](const Mention& mention) { return mention.span.end; };
@@ -91,7 +68,7 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
   TextClaims claims;
   if (steps.empty()) return claims;
   const Formulas formulas = read_formulas(text.substr(0, max_read_bytes));
-  for (const Claim& claim : claims_with_operands(text, formulas)) {
+  for (const Claim& claim : formulas.claims) {
     const std::uint32_t step = step_ending_at(steps, claim.end);
     if (!counts[step]) continue;
     const bool is_equation = claim.kind == Claim::Kind::equation;
@@ -99,7 +76,7 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
                                .fingerprint = claim.fingerprint,
                                .step = step,
                                .rarity = rarity_of(claim),
-                               .is_numeral = claim.kind == Claim::Kind::numeral,
+                               .is_numeral = claim.kind == Claim::Kind::numeral || claim.kind == Claim::Kind::operand,
                                .has_variables = is_equation || claim.kind == Claim::Kind::expression,
                                .is_equation = is_equation});
   }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from . import probe
 
-KINDS = ("numeral", "value", "expression", "equation")
+KINDS = ("numeral", "value", "expression", "equation", "operand")
 SPAN = [("start", c_size_t), ("end", c_size_t)]
 
 
