@@ -51,7 +51,9 @@ std::optional<Commitment> stated_commitment(std::string_view text, const Marker&
   if (statement.empty()) return std::nullopt;
   const bool is_label = marker.form == Form::tag || marker.form == Form::label;
   std::optional<std::string_view> formula = stated_formula(statement, is_label);
-  if (!formula) formula = remarked_formula(statement);
+  if (const auto remarked = remarked_formula(statement);
+      remarked && (!formula || !read_answer(*remarked).choices.empty()))
+    formula = remarked;
   if (marker.form == Form::hashes) {
     // Four hashes also open a Markdown heading.
     const std::string_view word = without_leading_space(statement.substr(count_leading(statement, is_digit)));
@@ -112,16 +114,19 @@ std::vector<Commitment> find_commitments(std::string_view text, const std::vecto
   return commitments;
 }
 
-// A phrase about some other case overrules no box or label, and no answer just before it.
+// A phrase about some other case overrules no box or label, and no answer just before it. Nor does a label
+// overrule a box, if its own sentence opens with such a case.
 void drop_asides(std::string_view text, std::vector<Commitment>& commitments, std::size_t reply) {
   std::vector<Commitment> kept;
   std::size_t previous_end = 0;
   for (const Commitment& one : commitments) {
-    const bool may_be_aside = one.is_phrase && !kept.empty() && previous_end <= one.answer.start &&
+    const bool may_be_aside = !kept.empty() && (one.is_phrase || (!one.is_box && kept.back().is_box)) &&
+                              previous_end <= one.answer.start &&
                               (kept.back().whole.start >= reply || one.whole.start < reply) &&
                               (!kept.back().is_phrase || one.answer.start - previous_end <= max_gap_bytes);
     if (!may_be_aside ||
-        !supposes_other_case(Span{previous_end, one.answer.start}.of(text), text.substr(one.answer.end)))
+        !supposes_other_case(Span{previous_end, one.answer.start}.of(text),
+                             one.is_phrase ? text.substr(one.answer.end) : std::string_view()))
       kept.push_back(one);
     previous_end = one.whole.end;
   }

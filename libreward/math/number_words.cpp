@@ -66,6 +66,10 @@ void read_in_words(Tokens& tokens, std::string_view text) {
     list.erase(list.begin() + static_cast<std::ptrdiff_t>(first) + 1,
                list.begin() + static_cast<std::ptrdiff_t>(end));
   }
+  if (list.size() == 3 && list[0].is_literal() && says(1, "to") && list[2].is_literal()) {
+    list[1].kind = Kind::infix;
+    list[1].sense = Sense::ratio;
+  }
   if (list.size() == 4 && says(1, "out") && says(2, "of")) {
     list[1].kind = Kind::divide;
     list[1].sense = Sense::divide;

@@ -74,10 +74,10 @@ struct FractionPart {
 
 struct Literal {
   Rational value;
-  int decimals = 0;        // Digits after the point.
-  int digits = 0;          // Significant digits of a decimal.
-  int base = 0;            // Of a subscript.
-  bool has_comma = false;  // So it might be a list as well.
+  int decimals = 0;                         // Digits after the point.
+  int digits = 0;                           // Significant digits of a decimal.
+  int base = 0;                             // Of a subscript.
+  bool has_comma = false;                   // So it might be a list as well.
   std::vector<FractionPart> operands = {};  // Of 6/4 and \frac64, but not of ¾ or a mixed number.
 };
 

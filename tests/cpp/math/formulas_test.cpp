@@ -35,6 +35,19 @@ std::string verdicts(std::string_view text) {
   return signs;
 }
 
+TEST(Formulas, GivesTheOperandsOfAFractionThatOpensACheck) {
+  const auto operands = [](std::string_view text) {
+    std::vector<std::string_view> spellings;
+    for (const Claim& claim : read_formulas(text).claims) {
+      if (claim.kind == Kind::operand) spellings.push_back(text.substr(claim.start, claim.end - claim.start));
+    }
+    return spellings;
+  };
+  EXPECT_THAT(operands("They fill 3,780 / 400 = 9.45 buses."), ElementsAre("3,780", "400"));
+  EXPECT_THAT(operands(R"($x = \dfrac{ 378 }4 = 94.5$)"), ElementsAre("378", "4"));
+  EXPECT_THAT(operands("It is 3/4, and 1 - 0.25 = 3/4."), IsEmpty());
+}
+
 TEST(Formulas, ReadsEachNumeralAsItIsWritten) {
   EXPECT_THAT(numerals(R"(033, 2.50, .5, 10{,}000, 50,\!625, 1,000 and 2e3)"),
               ElementsAre(33, 2.5, .5, 1e4, 50625, 1e3, 2e3));
