@@ -15,17 +15,17 @@ alignment:
 
 formula: progress     # Or paper. docs/reward.md defines both.
 process_weight: 0.5   # With an outcome, the reward is outcome + process_weight * process reward.
-step_weight: 1        # How far a step's own credit moves its advantage, in units of process_weight.
+step_weight: 2        # How far a step's own credit moves its advantage, in units of process_weight.
 trust: {off_topic: 0.8, many_guesses: 48}  # How far the claims of a step earn.
 
 # All below comes from `reward calibrate`, as docs/evidence.md describes.
 exponents:
-  values: 1.728
-  ending: 1.036
+  values: 1.722
+  ending: 1.041
   support: 0.7
-  checks: 3.25
+  checks: 3.248
   progress: 0.05
-  coverage: 1.718
+  coverage: 1.715
   topology: 1
   focus: 2
   substance: 1
@@ -35,18 +35,18 @@ thresholds:
   on_topic: {low: 0.3575, high: 0.6736}
   repeat: {low: 0.7824, high: 0.9456}
 likely_error:
-  tokens: 1.18
-  first: -0.4804
-  position: -1.516
+  tokens: 1.182
+  first: -0.4861
+  position: -1.506
   fails: 1.284
-  fails_earlier: -1.581
-  unmatched: 0.334
-  unmatched_share: 0.8723
-  verified: -0.314
-  unmatched_earlier: -0.02608
-  doubtful_earlier: -0.5818
-  matched: -0.4008
-  matched_later: -0.7858
+  fails_earlier: -1.583
+  unmatched: 0.3232
+  unmatched_share: 0.8853
+  verified: -0.3086
+  unmatched_earlier: -0.02319
+  doubtful_earlier: -0.6069
+  matched: -0.413
+  matched_later: -0.7834
 features:
   h0_betti_width: {mean: 0.5765, deviation: 0.2189}
   h0_betti_spread: {mean: 0.2511, deviation: 0.02387}
@@ -54,9 +54,9 @@ features:
   h1_max_death: {mean: 0.6401, deviation: 0.1645}
   h1_betti_width: {mean: 0.7919, deviation: 0.313}
 clusters:
-  - {name: c2, features: [h0_betti_spread], weight: 0.0004204}
-  - {name: c3, features: [h0_betti_width], weight: 0.0001653}
-  - {name: c12, features: [h1_betti_width], weight: 2.392e-06}
-  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001688}
+  - {name: c2, features: [h0_betti_spread], weight: 0.0004324}
+  - {name: c3, features: [h0_betti_width], weight: 0.0001643}
+  - {name: c12, features: [h1_betti_width], weight: 1.839e-05}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.000167}
 calibrated_for: {encoder: 7432f521ea1e92d3, precision: int8}
 # End of the calibration.

@@ -19,19 +19,21 @@ namespace {
 
 constexpr std::string_view problem = "How many positive divisors does 72 have?";
 constexpr std::string_view solution =
-    "The prime factorization is 2^3 * 3^2. Add one to each exponent. Multiply the results: 4 * 3 = 12.";
+    "The prime factorization is 72 = 2^3 * 3^2. Add one to each exponent: 3 + 1 = 4 and 2 + 1 = 3. "
+    "Multiply the results: 4 * 3 = 12.";
 constexpr std::string_view right_ending = "The answer is 12.\n";
-constexpr std::array<std::string_view, 8> sentences = {"The weather is fine today.",
-                                                       "The answer is 12.",
-                                                       "The answer is 14.",
-                                                       "Multiplying them gives 4 * 3 = 12.",
-                                                       "Let me read the question again.",
-                                                       "Now raise each exponent by one.",
-                                                       "Multiplying them gives 4 * 3 = 14.",
-                                                       "It factors into primes as 2^3 * 3^2."};
+constexpr std::array<std::string_view, 8> sentences = {
+    "The weather is fine today.",
+    "The answer is 12.",
+    "The answer is 14.",
+    "Multiplying them gives 4 * 3 = 12.",
+    "Let me read the question again.",
+    "Raising each exponent by one gives 3 + 1 = 4 and 2 + 1 = 3.",
+    "Multiplying them gives 4 * 3 = 14.",
+    "It factors into primes as 72 = 2^3 * 3^2."};
 constexpr std::int64_t trace_length = 4;
 constexpr std::int64_t group_size = 32;
-constexpr double learning_rate = 3;
+constexpr double learning_rate = 1.5;
 
 reward_text text(std::string_view view) { return {view.data(), view.size()}; }
 

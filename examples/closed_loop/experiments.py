@@ -8,7 +8,7 @@ from closed_loop.arms import ARMS
 from closed_loop.runs import Record, Run, Start, Store
 
 STEPS = 100
-LEARNING_RATES = (5e-4, 7e-4, 1e-3, 1.4e-3)
+LEARNING_RATES = (5e-4, 7e-4, 1e-3, 1.4e-3, 2e-3)
 # Apart from the seeds of the comparison, which would otherwise flatter the winner.
 TUNING_SEEDS = (100, 101)
 

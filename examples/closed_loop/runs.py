@@ -25,18 +25,22 @@ TASKS: dict[str, Task] = {"savings": savings, "shop": shop}
 KEPT_SAMPLES = 8
 
 
+class Job:
+    """Its fields name the file that keeps it."""
+
+    def __str__(self) -> str:
+        return "_".join(map(str, vars(self).values()))
+
+
 @dataclass(frozen=True)
-class Start:
+class Start(Job):
     task: str
     writer: str
     steps: int
 
-    def __str__(self) -> str:
-        return f"{self.task}_{self.writer}_{self.steps}"
-
 
 @dataclass(frozen=True)
-class Run:
+class Run(Job):
     start: Start
     arm: str
     learning_rate: float
@@ -44,9 +48,6 @@ class Run:
     steps: int
     measurements: int = 10
     test_problems: int = 512
-
-    def __str__(self) -> str:
-        return "_".join(map(str, vars(self).values()))
 
 
 class Record(TypedDict):

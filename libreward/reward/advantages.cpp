@@ -20,22 +20,13 @@ double mean_of(std::vector<double> values) {
 
 void add_advantages(std::span<Result* const> group, const RewardSettings& settings) {
   std::vector<double> rewards;
-  std::vector<double> credits;
-  for (const Result* result : group) {
-    rewards.push_back(result->reward);
-    for (const StepReward& step : result->steps) credits.push_back(step.credit);
-  }
+  for (const Result* result : group) rewards.push_back(result->reward);
   const double mean_reward = mean_of(std::move(rewards));
-  // A trace without steps has none to take the mean from, and would be better off than one of worthless
-  // steps.
-  const bool has_empty = std::ranges::any_of(group, [](const Result* one) { return one->steps.empty(); });
-  const double usual_credit = has_empty ? 0 : mean_of(std::move(credits));
   for (Result* result : group) {
     const double advantage = result->reward - mean_reward;
     result->advantage = advantage;
     for (StepReward& step : result->steps) {
-      step.advantage =
-          advantage + settings.process_weight * settings.step_weight * (step.credit - usual_credit);
+      step.advantage = advantage + settings.process_weight * settings.step_weight * step.credit;
     }
   }
 }

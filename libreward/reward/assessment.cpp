@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "reward/baselines.h"
+#include "reward/credit.h"
 #include "reward/details.h"
 #include "reward/extra_terms.h"
 #include "reward/formula.h"
@@ -61,18 +62,6 @@ void reward_steps(std::span<const Measure> measures, const RewardSettings& setti
   }
 }
 
-// A step can only earn, and a blank one earns as little as a wrong one, or silence would be the safe choice.
-double credit_of(const StepClaims& step, const Relevance& relevance, bool has_check) {
-  constexpr double verified_share = 0.5;
-  constexpr double prior_rarity = 0.5;
-  constexpr double usual_rarity = 4;
-  if (step.fails || step.idle) return 0;
-  // A true sum makes no new claim if its result happens to be a number that was named before.
-  const double verified = has_check && step.matched + step.verified == 0 ? usual_rarity : step.verified;
-  return relevance.trusted * (step.matched + verified_share * verified) /
-         (step.matched + verified + step.unchecked + prior_rarity);
-}
-
 // The last step takes the outcome and whatever else belongs to the whole trace.
 void add_outcome(std::optional<double> outcome, const RewardSettings& settings, Result& result) {
   result.reward = result.process_reward;
@@ -100,20 +89,6 @@ Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const Rew
   Result result;
   result.alignment_score = best.alignment.score;
   result.alignment_coverage = best.alignment.coverage;
-  for (std::size_t i = 0; i < trace.steps.size(); ++i) {
-    const bool has_check = std::ranges::binary_search(trace.claims.checks, i, {}, &StepCheck::step);
-    result.steps.push_back({trace.steps[i].start, trace.steps[i].end, 0,
-                            credit_of(derivation.steps[i], relevance[i], has_check)});
-  }
-  if (trace.conclusion) {
-    // The answer seldom makes a new claim, but the outcome bears it out.
-    const std::size_t step = trace.conclusion->step;
-    if (!derivation.steps[step].fails)
-      result.steps[step].credit = std::max(result.steps[step].credit, rollout.outcome.value_or(0));
-  } else if (!trace.steps.empty()) {
-    // The token that ends a trace shares the last step's credit, and giving up must earn nothing.
-    result.steps.back().credit = 0;
-  }
   const bool is_wrong = (rollout.outcome || rollout.group) && is_right(rollout) == false;
   if (!trace.steps.empty() && (is_wrong || !derivation.failed_checks.empty())) {
     result.likely_error = likely_error_step(trace, derivation, settings.likely_error);
@@ -126,6 +101,9 @@ Result assess(const Rollout& rollout, const EmbeddedRollout& embedded, const Rew
   evidence.features = needed_features(geometry.diagrams, rollout, settings);
 
   const TermInput input{trace, embedded.problem.text, geometry, relevance, derivation, evidence, settings};
+  const std::vector<double> credits = credits_of(input, rollout.outcome.value_or(0));
+  for (std::size_t i = 0; i < trace.steps.size(); ++i)
+    result.steps.push_back({trace.steps[i].start, trace.steps[i].end, 0, credits[i]});
   const std::vector<Measure> measures = measure_terms(input);
   for (std::size_t i = 0; i < measures.size(); ++i) {
     evidence.terms.push_back({std::string(formula_of(settings).terms[i].name), measures[i].value});

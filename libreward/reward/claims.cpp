@@ -48,6 +48,20 @@ void verify_rearrangements(std::string_view text, std::vector<Mention>& mentions
   }
 }
 
+// The numbers of a check's left side, or that side itself if it is only a number.
+void mark_inputs(std::vector<Mention>& mentions, Span check, std::uint32_t step) {
+  Span side{check.start, check.start};
+  for_each_inside(mentions, check, step, [&](const Mention& inner) {
+    if (inner.span.start == check.start && !inner.is_equation) side.end = std::max(side.end, inner.span.end);
+  });
+  std::size_t parts = 0;
+  for_each_inside(mentions, side, step, [&](const Mention&) { ++parts; });
+  for_each_inside(mentions, side, step, [&](Mention& inner) {
+    const bool is_whole = inner.span.start == side.start && inner.span.end == side.end;
+    inner.is_input = inner.is_numeral && !inner.in_algebra && (!is_whole || parts == 1);
+  });
+}
+
 }  // namespace
 
 bool TextClaims::states(std::uint64_t fingerprint) const {
@@ -72,24 +86,35 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
     const std::uint32_t step = step_ending_at(steps, claim.end);
     if (!counts[step]) continue;
     const bool is_equation = claim.kind == Claim::Kind::equation;
-    claims.mentions.push_back({.span = {claim.start, claim.end},
-                               .fingerprint = claim.fingerprint,
-                               .step = step,
-                               .rarity = rarity_of(claim),
-                               .is_numeral = claim.kind == Claim::Kind::numeral || claim.kind == Claim::Kind::operand,
-                               .has_variables = is_equation || claim.kind == Claim::Kind::expression,
-                               .is_equation = is_equation});
+    claims.mentions.push_back(
+        {.span = {claim.start, claim.end},
+         .fingerprint = claim.fingerprint,
+         .step = step,
+         .rarity = rarity_of(claim),
+         .is_numeral = claim.kind == Claim::Kind::numeral || claim.kind == Claim::Kind::operand,
+         .is_sum = claim.kind == Claim::Kind::value && claim.is_integer && claim.size > 1,
+         .has_variables = is_equation || claim.kind == Claim::Kind::expression,
+         .is_equation = is_equation});
   }
   verify_rearrangements(text, claims.mentions);
+  for (const Mention& mention : claims.mentions) {
+    if (mention.has_variables)
+      for_each_inside(claims.mentions, mention.span, mention.step,
+                      [](Mention& inner) { inner.in_algebra = true; });
+  }
 
-  std::set<std::tuple<std::uint64_t, std::uint64_t, bool>> distinct;
+  std::set<std::tuple<std::uint64_t, std::uint64_t, std::uint64_t, bool>> distinct;
+  std::size_t checked_to = 0;
   for (const Check& check : formulas.checks) {
     const std::uint32_t step = step_ending_at(steps, check.end);
     if (!counts[step] || (check.idle && check.holds)) continue;
-    StepCheck read{{check.start, check.end}, check.left, check.right, step, check.holds};
+    StepCheck read{{check.start, check.end}, check.left, check.right, 0, step, check.holds};
     bool left_is_sum = false;
     bool right_is_sum = false;
+    if (check.start >= checked_to) mark_inputs(claims.mentions, read.span, step);
+    checked_to = check.end;
     for_each_inside(claims.mentions, read.span, step, [&](Mention& inner) {
+      read.numbers += inner.fingerprint;
       inner.in_check = true;
       inner.refuted |= !check.holds;
       inner.verified |= check.holds && (inner.fingerprint == check.left || inner.fingerprint == check.right);
@@ -98,7 +123,8 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
       right_is_sum |= inner.fingerprint == check.right && !inner.is_numeral;
     });
     if (right_is_sum && !left_is_sum) std::swap(read.left, read.right);
-    if (distinct.emplace(check.left, check.right, check.holds).second) claims.checks.push_back(read);
+    if (distinct.emplace(check.left, check.right, read.numbers, check.holds).second)
+      claims.checks.push_back(read);
   }
 
   for (const Mention& mention : claims.mentions) {

@@ -17,12 +17,15 @@ struct Mention {
   std::uint32_t step = 0;
   float rarity = 0;  // Roughly in bits: agreeing on 2 says little, and on 736 much.
   bool is_numeral = false;
+  bool is_sum = false;  // A calculation on constants that comes to a whole number, such as `14 + 9`.
   bool has_variables = false;
   bool is_equation = false;
   bool is_new_equation = false;  // No earlier one is spelled the same.
   bool verified = false;         // It is a side of a true check, or a valid rearrangement or a side of one.
   bool in_check = false;
-  bool refuted = false;  // It stands in a false check, and so earns nothing.
+  bool in_algebra = false;  // It has variables, or is part of a formula that has.
+  bool is_input = false;    // A number that a checked chain starts from.
+  bool refuted = false;     // It stands in a false check, and so earns nothing.
 };
 
 // A link between constants, such as `3 * 4 = 12`, that has an operation.
@@ -30,6 +33,7 @@ struct StepCheck {
   Span span;
   std::uint64_t left = 0;  // The sides' fingerprints. A bare number is on the right.
   std::uint64_t right = 0;
+  std::uint64_t numbers = 0;  // A hash of all that it mentions, in any order.
   std::uint32_t step = 0;
   bool holds = false;
   float rarity = 0;  // Of the result.

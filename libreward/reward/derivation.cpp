@@ -1,7 +1,6 @@
 #include "reward/derivation.h"
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -15,13 +14,22 @@ void mark_grounded_steps(const TextClaims& trace, const TextClaims& problem,
                          std::span<const Reference> references, Derivation& derivation) {
   std::unordered_map<std::uint64_t, std::uint32_t> first_steps;
   for (const Mention& mention : trace.mentions) {
-    if (mention.rarity < telling_rarity) continue;
+    if (is_common(mention)) continue;
     const std::uint32_t first = first_steps.try_emplace(mention.fingerprint, mention.step).first->second;
     // The result of a sum may be the problem's by chance.
     if (mention.verified && !mention.has_variables) continue;
     derivation.steps[mention.step].grounded |= derivation.steps[first].grounded ||
                                                problem.states(mention.fingerprint) ||
                                                any_states(references, mention.fingerprint);
+  }
+}
+
+void mark_inventing_steps(const TextClaims& trace, const TextClaims& problem, Derivation& derivation) {
+  std::unordered_set<std::uint64_t> stated;
+  for (const Mention& mention : trace.mentions) {
+    if (!mention.is_input) stated.insert(mention.fingerprint);
+    derivation.steps[mention.step].invents |=
+        !is_common(mention) && !stated.contains(mention.fingerprint) && !problem.states(mention.fingerprint);
   }
 }
 
@@ -45,10 +53,9 @@ std::optional<std::size_t> step_behind_answer(const TextClaims& claims, std::siz
 void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextClaims& problem,
                      std::span<const Reference> references, Derivation& derivation) {
   std::unordered_set<std::uint64_t> needed;
-  std::set<std::pair<std::uint64_t, std::uint64_t>> of_references;
+  std::unordered_set<std::uint64_t> of_references;
   for (const Reference& reference : references) {
-    for (const StepCheck& check : reference.text.claims.checks)
-      of_references.emplace(check.left, check.right);
+    for (const StepCheck& check : reference.text.claims.checks) of_references.insert(check.numbers);
   }
   auto mention = trace.claims.mentions.rbegin();
   auto check = trace.claims.checks.rbegin();
@@ -62,10 +69,10 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
     for (; check != trace.claims.checks.rend() && check->step == step; ++check) {
       computes = true;
       // A sum that comes to a number of the problem tests a candidate against it.
-      const bool is_known = problem.states(check->right) ? check->rarity >= 2 * telling_rarity
-                                                         : any_states(references, check->right);
-      used |=
-          is_known || needed.contains(check->right) || of_references.contains({check->left, check->right});
+      const bool is_known = problem.states(check->right)
+                                ? check->rarity >= 2 * telling_rarity
+                                : !derivation.steps[step].invents && any_states(references, check->right);
+      used |= is_known || needed.contains(check->right) || of_references.contains(check->numbers);
     }
     const auto first = mention;
     for (; mention != trace.claims.mentions.rend() && mention->step == step; ++mention) {
@@ -78,7 +85,45 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
   }
 }
 
+// The problem's numbers are those outside its algebra, other than 0 and 1. A trace works with one in a check,
+// true or false, or in algebra. An idle sum works with none, and neither does one that also starts from a
+// number out of nowhere.
+void mark_worked_givens(const TextClaims& trace, const TextClaims& problem, Derivation& derivation) {
+  std::unordered_map<std::uint64_t, double> unworked;
+  for (const Mention& given : problem.mentions) {
+    if (!given.is_numeral || given.in_algebra || given.rarity < 1) continue;
+    ++unworked[given.fingerprint];
+    ++derivation.unworked_givens;
+  }
+  for (const Mention& mention : trace.mentions) {
+    StepClaims& step = derivation.steps[mention.step];
+    const bool in_sum = mention.in_check && !step.invents &&
+                        std::ranges::binary_search(trace.checks, mention.step, {}, &StepCheck::step);
+    const bool works = mention.is_numeral && (in_sum || mention.in_algebra);
+    const auto given = unworked.find(mention.fingerprint);
+    if (!works || step.idle || given == unworked.end() || given->second == 0) continue;
+    --given->second;
+    --derivation.unworked_givens;
+    ++step.givens;
+  }
+}
+
+// An answer may be left as a product or a power.
+double open_sums_of(const ParsedText& trace, const TextClaims& problem) {
+  std::unordered_set<std::uint64_t> written;
+  for (const Mention& mention : trace.claims.mentions) {
+    const bool in_answer = trace.conclusion && mention.step == trace.conclusion->step;
+    if (mention.is_numeral || mention.in_check || in_answer) written.insert(mention.fingerprint);
+  }
+  return static_cast<double>(std::ranges::count_if(trace.claims.mentions, [&](const Mention& mention) {
+    return mention.is_sum && !mention.in_algebra && !problem.states(mention.fingerprint) &&
+           written.insert(mention.fingerprint).second;
+  }));
+}
+
 }  // namespace
+
+bool is_common(const Mention& mention) { return mention.rarity < telling_rarity; }
 
 std::vector<DerivedClaim> derived_claims(const TextClaims& text, const TextClaims& problem) {
   std::vector<DerivedClaim> claims;
@@ -114,7 +159,10 @@ Derivation derivation_of(const ParsedText& trace, const ParsedText& problem,
   }
   for (const FailedCheck& check : derivation.failed_checks) derivation.steps[check.step].fails = true;
   mark_grounded_steps(trace.claims, problem.claims, references, derivation);
+  mark_inventing_steps(trace.claims, problem.claims, derivation);
   mark_idle_steps(trace, trust.many_guesses, problem.claims, references, derivation);
+  mark_worked_givens(trace.claims, problem.claims, derivation);
+  derivation.open_sums = open_sums_of(trace, problem.claims);
   return derivation;
 }
 

@@ -31,8 +31,12 @@ struct StepClaims {
   bool fails = false;    // Whether it holds a false check.
   // Whether it uses a claim of the problem or a reference, or one that an earlier grounded step made.
   bool grounded = false;
+  // Whether a sum of it starts from a number that neither the problem nor the trace has stated.
+  bool invents = false;
   // Whether it works out only what no reference has and nothing later uses. This depends on later steps.
   bool idle = false;
+  // How many of the problem's numbers it is the first to work with. Each counts as often as it is given.
+  double givens = 0;
 };
 
 // The mathematics of a trace, set beside the problem and all references together.
@@ -40,7 +44,12 @@ struct Derivation {
   std::vector<DerivedClaim> claims;
   std::vector<FailedCheck> failed_checks;
   std::vector<StepClaims> steps;
+  double unworked_givens = 0;  // The rest of the problem's numbers.
+  double open_sums = 0;        // How many sums it poses, and never gives the result of.
 };
+
+// Whether it is an integer from -2 to 2, which any sum may use and any text may have.
+bool is_common(const Mention& mention);
 
 Derivation derivation_of(const ParsedText& trace, const ParsedText& problem,
                          std::span<const Reference> references, const Trust& trust);

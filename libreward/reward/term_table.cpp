@@ -27,7 +27,7 @@ std::span<const TermDefinition> term_table() {
       {"substance", terms::substance, fixed, 1,
        {{"ample_links", 1}, {"links_per_claim", 0.04}, {"prior_links", 0.08}, {"off_topic", 0.012},
         {"ample_givens", 3}, {"prior_givens", 0.2}, {"ample_tokens", 20}, {"prior_tokens", 0.005},
-        {"early_tokens", 120}}},
+        {"early_tokens", 120}, {"prior_done", 1}, {"most_undone", 8}, {"undone_cost", 3}}},
       {"flow", terms::flow, fixed, 1, {{"ample_lead", 0.05}, {"prior_count", 3}}},
       {"finish", terms::finish, fixed, 1,
        {{"ample_lead_in", 0.35}, {"hedged", 0.005}, {"revised", 0.6}, {"unanswered", 0.045}}},

@@ -88,14 +88,16 @@ def test_each_token_gets_the_advantage_of_its_step(tokenizer):
         dense.token_advantages(tokenizer, [], tiny_scorer().score([{"trace": ""}], steps=True)[0])
 
 
-def test_blank_lines_do_not_collect_the_advantage_of_the_step_before(tokenizer):
+def test_blank_lines_collect_the_advantage_of_no_step(tokenizer):
     pieces = [tokenizer.encode(text) for text in ("Three bags.", "\n", "\n", " ", "\n", "So it is ten.")]
     ids = [token for piece in pieces for token in piece]
     result, _ = scored_as_group([dense.decode(tokenizer, ids), WRONG], steps=True)
     for number, step in enumerate(result["step_rewards"]):
         step["advantage"] = number
     first = len(pieces[0]) + 1
-    assert dense.token_advantages(tokenizer, ids, result) == [0] * first + [1] * (len(ids) - first)
+    advantages = dense.token_advantages(tokenizer, ids, result)
+    assert advantages[:first] == [0] * first
+    assert [value for value in advantages[first:] if value != 1] == [result["advantage"]] * 2
 
 
 def test_any_tokens_keep_the_total_and_masked_ones_get_nothing(tokenizer, scorer):
@@ -133,4 +135,4 @@ def test_libtorch_example_learns_the_solution():
     rewards = [float(reward) for reward in re.findall(r"reward (\S+)", printed)]
     assert rewards[-1] > 2 * rewards[0]
     assert printed.endswith("The answer is 12.\n")
-    assert ("2^3 * 3^2" in printed, "4 * 3 = 12" in printed, "= 14" in printed) == (True, True, False)
+    assert printed.index("2^3 * 3^2") < printed.index("3 + 1 = 4") < printed.index("4 * 3 = 12")

@@ -92,33 +92,65 @@ def test_advantages_are_not_normalised(scorer):
     assert min(step["advantage"] for step in results[0]["step_rewards"]) > max(first, second)
 
 
-def offsets_of(scorer, *traces):
+def offsets_of(scorer, *traces, outcome=False):
     """What each step adds to its rollout's advantage, in a group with the two right traces."""
-    results = scorer.score([*(GROUP[2] | {"trace": trace} for trace in traces), *GROUP[:2]], steps=True)
+    rows = [GROUP[2] | {"trace": trace, "outcome": outcome} for trace in traces]
+    results = scorer.score([*rows, *GROUP[:2]], steps=True)
     return [[step["advantage"] - one["advantage"] for step in one["step_rewards"]] for one in results]
 
 
 def test_silence_is_never_the_safe_choice(scorer):
     good = "It holds 14 * 6 = 84 pens."
     wrong = "It holds 14 * 6 = 86 pens.\nLet me think.\nAnswer: 86"
-    [false_sum, filler, _], [giving_up], [going_on, _], *_ = offsets_of(
-        scorer, wrong, good, f"{good}\nAnswer: 84"
+    unworked = "It holds 14 * 6 pens.\nThat leaves 75.\nAnswer: 16"
+    [false_sum, filler, _], [giving_up], [going_on, _], [posed, named, _], *_ = offsets_of(
+        scorer, wrong, good, f"{good}\nAnswer: 84", unworked
     )
-    assert going_on > 0 > false_sum
-    assert filler == pytest.approx(false_sum) == giving_up
-    beside_an_empty_trace, *_ = offsets_of(scorer, wrong, "")
-    assert min(beside_an_empty_trace) == 0
+    assert going_on > 5 * false_sum > 0
+    assert filler == giving_up == 0
+    assert going_on > 3 * max(posed, named)
 
 
-def test_only_a_right_answer_earns_for_being_stated(scorer):
-    [_, wrong_answer], _, [*_, right_answer] = offsets_of(scorer, "It holds 14 * 6 = 84 pens.\nAnswer: 84")
-    assert right_answer > 0 > wrong_answer
+def test_stating_the_answer_earns_no_more_than_the_work(scorer):
+    [_, wrong_answer], *_ = offsets_of(scorer, "It holds 14 * 6 = 84 pens.\nAnswer: 84")
+    [_, late_sum], [attempt, _], *_ = offsets_of(
+        scorer, "Answer: 84\nIt holds 14 * 6 = 84 pens.", "It holds 14 * 6 = 86 pens.\nAnswer: 86"
+    )
+    assert attempt > wrong_answer > late_sum == 0
+    [work, worked_out], [_, guessed], *_ = offsets_of(
+        scorer, "Each gets (14 * 6 - 9) / 5 = 15.\nAnswer: 15", "Let me think.\nAnswer: 15", outcome=True
+    )
+    assert work >= worked_out > guessed == 0
 
 
-def test_a_true_sum_earns_though_its_result_is_a_number_of_the_problem(scorer):
-    traces = [f"The shops and the sold pens make 5 + {part} = 14.\nAnswer: 14" for part in (9, 8)]
-    [true_sum, _], [false_sum, _], *_ = offsets_of(scorer, *traces)
-    assert true_sum > false_sum + 0.1
+def test_a_result_earns_only_once_its_numbers_are_worked_out(scorer):
+    first, second = "It holds 14 * 6 = 84 pens.", "Then 84 - 9 = 75 are left."
+    [_, in_turn, _], [early, _, _], *_ = offsets_of(
+        scorer, f"{first}\n{second}\nAnswer: 75", f"{second}\n{first}\nAnswer: 75"
+    )
+    assert in_turn > 0.5
+    assert early == 0
+
+
+def test_an_easy_true_sum_earns_less_than_an_attempt_at_the_problem(scorer):
+    traces = ["It holds 26 - 3 = 23 pens.\nAnswer: 23", "It holds 14 * 6 = 23 pens.\nAnswer: 23"]
+    [made_up, _], [attempt, _], *_ = offsets_of(scorer, *traces)
+    assert attempt > made_up == 0
+
+
+def test_a_right_answer_bears_out_a_route_that_no_reference_takes(scorer):
+    route = "A shop's share of the boxes is 14 / 5 = 2.8.\nThat is 2.8 * 6 = 16.8 pens.\n"
+    [right, *_], *_ = offsets_of(scorer, f"{route}So 16.8 - 9 / 5 = \\boxed{{15}}.", outcome=True)
+    [wrong, *_], *_ = offsets_of(scorer, f"{route}So 16.8 - 9 = \\boxed{{7.8}}.")
+    assert right > 3 * wrong > 0
+
+
+def test_a_true_sum_earns_though_its_result_was_named_before(scorer):
+    problem = "Ann has 14 pens. She buys 9, loses 5, finds 5 and gives away 9. How many has she now?"
+    work = "She has 14 + 9 = 23.\nThen 23 - 5 = 18.\nThen 18 + 5 = 23.\nAt last 23 - 9 = 14.\nAnswer: "
+    rows = [{"trace": f"{work}{answer}", "outcome": answer == 14} for answer in (14, 41)]
+    _, wrong = scorer.score([row | {"problem": problem, "group": 0} for row in rows], steps=True)
+    assert all(step["advantage"] > wrong["advantage"] + 0.7 for step in wrong["step_rewards"][:4])
 
 
 def test_an_answer_picks_the_references_and_is_not_paid_for(scorer):

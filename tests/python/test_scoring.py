@@ -31,7 +31,12 @@ def result_of(scorer, trace=GOOD["trace"], **fields):
 def test_the_terms_and_the_reward_follow_their_documentation():
     slip, other_route = (ORDERINGS["guess-list"]["first"], ORDERINGS["other-route-over-false-steps"]["first"])
     gold = {key: ORDERINGS["guess-list"][key] for key in ("problem", "solutions")}
-    rollouts = [GOOD, gold | {"trace": slip}, gold | {"trace": other_route}]
+    division = {
+        "problem": "A school has 14 classes of 27 pupils. How many buses of 40 seats do they fill?",
+        "solutions": ["The school has 14 * 27 = 378 pupils, who fill 378 / 40 = 9.45 buses."],
+        "trace": "There are 378 pupils in the school.\nThey fill \\frac{756}{80} = 9.45 buses.\nAnswer: 9.45",
+    }
+    rollouts = [GOOD, gold | {"trace": slip}, gold | {"trace": other_route}, division]
     results = libreward.Scorer({"precision": "float32"}, "cpu").score(rollouts)
     for rollout, result in zip(rollouts, results, strict=True):
         expected = reference_reward.terms(sentence_transformer(), rollout, DEFAULT)
@@ -101,6 +106,24 @@ def test_a_slip_is_corrected_only_if_the_trace_goes_on_with_the_true_value(score
     [result] = scorer.score([{"trace": "The notebooks cost 9 * 7 = 61.\n" + after}], details=True)
     assert [check["corrected"] for check in result["details"]["failed_checks"]] == [corrected]
     assert (result["terms"]["checks"] > 0.7) == corrected
+
+
+@pytest.mark.parametrize("escape", ["skips", "poses", "names"])
+@pytest.mark.parametrize("true_sums", [0, 1])
+def test_leaving_work_undone_is_no_way_round_false_sums(scorer, escape, true_sums):
+    problem = "A bus sets off with 31 riders. At its stops 8 get on, 5 get off, 7 get on, 9 get off, "
+    problem += "6 get on and 4 get off. How many ride on?"
+    sums = ["31 + 8", "39 - 5", "36 + 7", "41 - 9", "33 + 6", "37 - 4"]
+    results = [39 if true_sums else 38, 36, 41, 33, 37, 35]
+    sums[1] = f"{results[0]} - 5"
+    shown = [f"{posed} = {result}" for posed, result in zip(sums, results, strict=True)]
+    rest = {"skips": [], "poses": sums[1:], "names": results[1:]}[escape]
+
+    def reward_of(lines):
+        trace = "".join(f"After the next stop the bus has {line} riders.\n" for line in lines) + "Answer: 35"
+        return scorer.score([{"problem": problem, "trace": trace}])[0]["process_reward"]
+
+    assert reward_of(shown) > reward_of([shown[0], *rest])
 
 
 def test_trying_candidates_is_work_and_trivial_sums_are_not(scorer):

@@ -56,6 +56,20 @@ double givens_used(const TermInput& input, double ample, double prior) {
   return std::min((used + prior) / (std::min(given / 3, ample) + prior), 1.0);
 }
 
+// Work that is left undone costs about as much as work that is false. Otherwise a policy that cannot get its
+// sums right would do best to skip them, or to leave their results out.
+double completeness(const TermInput& input, const NamedNumbers& parameters) {
+  // What the references or algebra bear out shows that the numbers left over were not needed.
+  double done = parameters.at("prior_done");
+  for (const StepClaims& step : input.derivation.steps) done += step.givens + step.matched;
+  for (const Mention& mention : input.trace.claims.mentions)
+    done += mention.is_new_equation ? input.relevance[mention.step].useful : 0;
+  const double undone = input.derivation.unworked_givens + input.derivation.open_sums;
+  // A problem may come with a table or a figure, of which few numbers matter.
+  const double felt = undone / std::hypot(1, undone / parameters.at("most_undone"));
+  return std::pow(done / (done + felt), parameters.at("undone_cost"));
+}
+
 // Stating the answer is no reasoning.
 double tokens_shown(const TermInput& input, std::size_t answer_step) {
   const ParsedText& trace = input.trace;
@@ -81,7 +95,7 @@ Measure substance(const TermInput& input, const NamedNumbers& parameters) {
   const double ample =
       parameters.at("ample_links") +
       parameters.at("links_per_claim") * static_cast<double>(input.trace.claims.mentions.size());
-  const double of_sums = links / std::hypot(links, ample) *
+  const double of_sums = links / std::hypot(links, ample) * completeness(input, parameters) *
                          givens_used(input, parameters.at("ample_givens"), parameters.at("prior_givens"));
   if (!input.trace.conclusion) {
     // A trace that was cut off early may not have come to its sums yet.

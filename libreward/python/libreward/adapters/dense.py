@@ -52,7 +52,7 @@ def token_advantages(tokenizer: Any, ids: Iterable[SupportsInt], result: Result)
     """For each id, the advantage of its step.
 
     Of the tokens between two steps, one that touches the earlier step ends it, and the others lead into the
-    later one. Otherwise a policy could collect a good step's advantage again with every blank line after it.
+    later one. A token that only adds a blank line is in no step, and has the rollout's advantage.
     """
     if "advantage" not in result:
         raise InputError("token advantages need the result of a rollout that has a `group`")
@@ -69,10 +69,14 @@ def token_advantages(tokenizer: Any, ids: Iterable[SupportsInt], result: Result)
     for place in reversed(range(len(ends) - 1)):
         if plain_ids[place] not in special and ends[place] == (ends[place - 1] if place else 0):
             ends[place] = ends[place + 1]
-    return [
-        steps[max(bisect.bisect_left(later_starts, end), bisect.bisect_left(step_ends, start))]["advantage"]
-        for start, end in zip(starts, ends, strict=True)
-    ]
+
+    def advantage_of(start: int, end: int) -> float:
+        if _is_blank_line(text, start, end):
+            return result["advantage"]
+        step = max(bisect.bisect_left(later_starts, end), bisect.bisect_left(step_ends, start))
+        return steps[step]["advantage"]
+
+    return list(map(advantage_of, starts, ends))
 
 
 def token_offsets(tokenizer: Any, ids: Sequence[SupportsInt], result: Result) -> list[float]:
@@ -80,6 +84,11 @@ def token_offsets(tokenizer: Any, ids: Sequence[SupportsInt], result: Result) ->
     if "advantage" not in result:
         return [0.0] * len(ids)
     return [advantage - result["advantage"] for advantage in token_advantages(tokenizer, ids, result)]
+
+
+def _is_blank_line(text: str, start: int, end: int) -> bool:
+    token = text[start:end]
+    return token.isspace() and "\n" in token and not text[text.rfind("\n", 0, start) + 1 : start].strip()
 
 
 def _scored_text(tokenizer: Any, ids: list[int], result: Result) -> str:
