@@ -111,10 +111,14 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
     StepCheck read{{check.start, check.end}, check.left, check.right, 0, step, check.holds};
     bool left_is_sum = false;
     bool right_is_sum = false;
+    std::size_t inputs = 0;
+    bool returns_input = false;
     if (check.start >= checked_to) mark_inputs(claims.mentions, read.span, step);
     checked_to = check.end;
     for_each_inside(claims.mentions, read.span, step, [&](Mention& inner) {
       read.numbers += inner.fingerprint;
+      inputs += inner.is_input ? 1 : 0;
+      returns_input |= inner.is_input && inner.fingerprint == check.right;
       inner.in_check = true;
       inner.refuted |= !check.holds;
       inner.verified |= check.holds && (inner.fingerprint == check.left || inner.fingerprint == check.right);
@@ -122,6 +126,8 @@ TextClaims read_claims(std::string_view text, std::span<const Step> steps, const
       left_is_sum |= inner.fingerprint == check.left && !inner.is_numeral;
       right_is_sum |= inner.fingerprint == check.right && !inner.is_numeral;
     });
+    // With two numbers it may be chance, as in `12 - 6 = 6`.
+    read.is_circular = returns_input && inputs > 2;
     if (right_is_sum && !left_is_sum) std::swap(read.left, read.right);
     if (distinct.emplace(check.left, check.right, read.numbers, check.holds).second)
       claims.checks.push_back(read);

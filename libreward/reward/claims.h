@@ -36,7 +36,8 @@ struct StepCheck {
   std::uint64_t numbers = 0;  // A hash of all that it mentions, in any order.
   std::uint32_t step = 0;
   bool holds = false;
-  float rarity = 0;  // Of the result.
+  float rarity = 0;          // Of the result.
+  bool is_circular = false;  // Its other numbers cancel, as in `20 + 4 - 4 = 20`.
 };
 
 // The mathematics of a text, step by step. What is known of a step depends on no later one.

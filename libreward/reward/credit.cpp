@@ -21,6 +21,7 @@ struct Work {
   double verified = 0;
   double unchecked = 0;
   bool has_check = false;
+  bool has_new_result = false;
   bool assumes = false;  // One of its sums starts from a number that nothing has borne out.
 };
 
@@ -54,6 +55,8 @@ void add_claims(const TermInput& input, std::vector<Work>& steps) {
     Work& step = steps[mention.step];
     if (mention.is_input) {
       step.assumes |= !is_common(mention) && !borne_out.contains(mention.fingerprint);
+      // What a sum starts from is no new result.
+      counted.insert(mention.fingerprint);
       continue;
     }
     if (mention.refuted) continue;
@@ -78,8 +81,9 @@ void add_sums_of_known_results(const TermInput& input, std::vector<Work>& steps)
   }
   for (const StepCheck& check : input.trace.claims.checks) {
     Work& step = steps[check.step];
+    if (!step.has_check) step.has_new_result = step.matched + step.verified > 0;
     step.has_check = true;
-    if (step.matched + step.verified == 0)
+    if (step.matched + step.verified == 0 && !check.is_circular)
       (of_references.contains(check.numbers) ? step.matched : step.verified) = usual_rarity;
   }
 }
@@ -91,7 +95,7 @@ double credit_of(const Work& work, const StepClaims& step, double outcome) {
   // A right answer bears out the sums that led to it.
   const double share = (work.matched + outcome * work.verified) /
                        (work.matched + work.verified + work.unchecked + prior_rarity);
-  return std::max(share, least + (work.has_check ? token_credit : 0));
+  return std::max(share, least + (work.has_new_result ? token_credit : 0));
 }
 
 // No more than the other steps earn, or a guess would pay better than a sum. A wrong answer earns less than

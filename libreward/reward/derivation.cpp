@@ -68,6 +68,7 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
     bool used = step == last || step == behind_answer;
     for (; check != trace.claims.checks.rend() && check->step == step; ++check) {
       computes = true;
+      if (check->is_circular && check->holds) continue;
       // A sum that comes to a number of the problem tests a candidate against it.
       const bool is_known = problem.states(check->right)
                                 ? check->rarity >= 2 * telling_rarity

@@ -138,6 +138,14 @@ def test_an_easy_true_sum_earns_less_than_an_attempt_at_the_problem(scorer):
     assert attempt > made_up == 0
 
 
+@pytest.mark.parametrize("circle", ["84 + 6 - 6 = 84", "84 + 0 = 84"])
+def test_a_sum_that_gives_back_its_own_number_earns_nothing(scorer, circle):
+    [_, circular, *_], *_ = offsets_of(
+        scorer, f"It holds 84 pens.\nSo {circle}.\nThen 84 - 9 = 75.\nAnswer: 75"
+    )
+    assert circular == 0
+
+
 def test_a_right_answer_bears_out_a_route_that_no_reference_takes(scorer):
     route = "A shop's share of the boxes is 14 / 5 = 2.8.\nThat is 2.8 * 6 = 16.8 pens.\n"
     [right, *_], *_ = offsets_of(scorer, f"{route}So 16.8 - 9 / 5 = \\boxed{{15}}.", outcome=True)
