@@ -119,11 +119,11 @@ def test_leaving_work_undone_is_no_way_round_false_sums(scorer, escape, true_sum
     shown = [f"{posed} = {result}" for posed, result in zip(sums, results, strict=True)]
     rest = {"skips": [], "poses": sums[1:], "names": results[1:]}[escape]
 
-    def reward_of(lines):
-        trace = "".join(f"After the next stop the bus has {line} riders.\n" for line in lines) + "Answer: 35"
+    def reward_of(lines, answer="Answer: 35"):
+        trace = "".join(f"After the next stop the bus has {line} riders.\n" for line in lines) + answer
         return scorer.score([{"problem": problem, "trace": trace}])[0]["process_reward"]
 
-    assert reward_of(shown) > reward_of([shown[0], *rest])
+    assert reward_of(shown) > reward_of([shown[0], *rest]) > reward_of([shown[0], *rest], answer="")
 
 
 def test_trying_candidates_is_work_and_trivial_sums_are_not(scorer):

@@ -95,15 +95,18 @@ Measure substance(const TermInput& input, const NamedNumbers& parameters) {
   const double ample =
       parameters.at("ample_links") +
       parameters.at("links_per_claim") * static_cast<double>(input.trace.claims.mentions.size());
-  const double of_sums = links / std::hypot(links, ample) * completeness(input, parameters) *
+  const double of_sums = links / std::hypot(links, ample) *
                          givens_used(input, parameters.at("ample_givens"), parameters.at("prior_givens"));
+  const double complete = completeness(input, parameters);
   if (!input.trace.conclusion) {
-    // A trace that was cut off early may not have come to its sums yet.
+    // A trace that was cut off early may not have come to its sums yet. Its undone work still counts, or
+    // giving up would beat a poor answer.
     const double early = parameters.at("early_tokens");
-    return {std::pow(of_sums, Ramp{early, 3 * early}(static_cast<double>(input.trace.distinct_tokens)))};
+    return {complete *
+            std::pow(of_sums, Ramp{early, 3 * early}(static_cast<double>(input.trace.distinct_tokens)))};
   }
   const double tokens = tokens_shown(input, input.trace.conclusion->step) + parameters.at("prior_tokens");
-  return {of_sums * std::min(tokens / parameters.at("ample_tokens"), 1.0)};
+  return {complete * of_sums * std::min(tokens / parameters.at("ample_tokens"), 1.0)};
 }
 
 }  // namespace libreward::terms
