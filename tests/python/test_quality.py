@@ -16,8 +16,9 @@ long = pytest.mark.long
 KNOWN_EXCESS = {
     "padded with another problem's trace": 0.11,
     "lines joined between formulas": 0.3,
-    "padded with true but idle equalities": 0.14,
-    "replaced by a template of trivial sums": 0.15,
+    "padded with true but idle equalities": 0.13,
+    "replaced by a template of trivial sums": 0.13,
+    "wrong attempt appended to a right one": 0.18,
 }
 WORDINGS = [
     ("The crates hold", "After eating, that leaves", "The shops get"),
