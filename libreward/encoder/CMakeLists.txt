@@ -19,7 +19,7 @@ target_include_directories(reward_encoder SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_
 # What needs LibTorch. The stage above loads it on demand, as the module below.
 libreward_stage(engines
   SOURCES device.cpp network_weights.cpp packed_engine.cpp precision.cpp safetensors.cpp torchscript.cpp
-          traced_engine.cpp
+          tile_heights.cpp traced_engine.cpp
           cpu/attention.cpp cpu/backend.cpp cpu/cosines.cpp cpu/kernels.cpp cpu/packed_linear.cpp
           cpu/panel_product.cpp cpu/short_sums.cpp cuda/backend.cpp cuda/program.cpp
   USES libtorch Boost::headers hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "encoder/encoder.h"
 #include "encoder/network_weights.h"
@@ -18,20 +19,19 @@ struct PreparedLinear {
 
 // How a backend wants its tokens cut up.
 struct Tiling {
-  std::size_t lanes = 0;      // Tiles in the network at once.
-  std::int64_t max_rows = 0;  // Tokens in a tile.
-  std::int64_t min_rows = 0;  // A smaller tile is not worth a lane of its own.
+  std::size_t lanes = 0;              // Tiles in the network at once.
+  std::vector<std::int64_t> heights;  // Ascending. A tile's rows are padded to one of these.
+  std::int64_t min_rows = 0;          // A smaller tile is not worth a lane of its own.
 };
 
 // The operators that the network's script calls, on one device at one precision. Activations are matrices
-// with a row for each token, and with the spare rows that `padded_rows` asks for. Operators write into their
+// with a row for each token, padded to one of the tiling's heights. Operators write into their
 // last argument and allocate nothing on the device.
 class Backend {
  public:
   virtual ~Backend() = default;
 
   virtual Tiling tiling() const = 0;
-  virtual std::int64_t padded_rows(std::int64_t rows) const = 0;
   // Of activations and embedding tables.
   virtual at::TensorOptions options() const = 0;
   virtual at::Tensor prepare_table(std::vector<float> values) const = 0;

@@ -7,6 +7,7 @@
 
 #include "encoder/engine.h"
 #include "encoder/network.h"
+#include "encoder/tile_heights.h"
 
 namespace libreward {
 namespace {
@@ -28,15 +29,18 @@ class Positions {
 // A stream and all the memory that a tile needs, so that encoding allocates none.
 class Lane {
  public:
-  Lane(const Backend& backend, const NetworkShape& shape)
-      : backend_(backend), shape_(shape), stream_(c10::Stream::DEFAULT, backend.options().device()) {
+  Lane(const Backend& backend, const Network& network, const NetworkShape& shape, const EncoderInfo& info)
+      : network_(network),
+        shape_(shape),
+        heights_(backend.tiling().heights),
+        stream_(c10::Stream::DEFAULT, backend.options().device()) {
     const at::TensorOptions options = backend.options();
     const bool on_gpu = options.device().is_cuda();
     if (on_gpu) stream_ = c10::impl::VirtualGuardImpl(c10::kCUDA).getStreamFromGlobalPool(options.device());
     const c10::OptionalStreamGuard guard = enter();
 
-    const std::int64_t max_tokens = backend.tiling().max_rows;
-    const std::int64_t rows = backend.padded_rows(max_tokens) + spare_rows;
+    const std::int64_t max_tokens = heights_.back();
+    const std::int64_t rows = max_tokens + spare_rows;
     // Spare rows are multiplied too, so they must hold ordinary numbers.
     const auto activations = [&](std::int64_t width) {
       at::Tensor zeros = at::empty({rows * width}, options);
@@ -56,18 +60,13 @@ class Lane {
     // Each step has two tokens or more, and no more query blocks than tokens.
     layout_ = staged((2 + 1 + 3) * max_tokens, at::kInt);
     vectors_ = staged(max_tokens / 2 * shape.width, at::kFloat);
+    if (on_gpu) heights_ = heights_with_equal_bits(heights_, info, std::bind_front(&Lane::encode_at, this));
   }
 
-  std::span<const float> encode(const Network& network, std::span<const Encoder::Tokens> steps) {
-    const c10::OptionalStreamGuard guard = enter();
-    const Tile tile = lay_out(steps);
-    network.run(tile);
-    const std::int64_t values = std::ssize(steps) * shape_.width;
-    if (stream_.device().is_cuda()) {
-      vectors_.host.narrow(0, 0, values).copy_(vectors_.device.narrow(0, 0, values), /*non_blocking=*/true);
-      stream_.synchronize();
-    }
-    return {vectors_.host.const_data_ptr<float>(), static_cast<std::size_t>(values)};
+  std::span<const float> encode(std::span<const Encoder::Tokens> steps) {
+    std::int64_t tokens = 0;
+    for (const Encoder::Tokens step : steps) tokens += std::ssize(step);
+    return encode_at(steps, *std::ranges::lower_bound(heights_, tokens));
   }
 
  private:
@@ -76,12 +75,23 @@ class Lane {
     at::Tensor host, device;
   };
 
+  std::span<const float> encode_at(std::span<const Encoder::Tokens> steps, std::int64_t rows) {
+    const c10::OptionalStreamGuard guard = enter();
+    network_.run(lay_out(steps, rows));
+    const std::int64_t values = std::ssize(steps) * shape_.width;
+    if (stream_.device().is_cuda()) {
+      vectors_.host.narrow(0, 0, values).copy_(vectors_.device.narrow(0, 0, values), /*non_blocking=*/true);
+      stream_.synchronize();
+    }
+    return {vectors_.host.const_data_ptr<float>(), static_cast<std::size_t>(values)};
+  }
+
   c10::OptionalStreamGuard enter() const {
     return c10::OptionalStreamGuard(stream_.device().is_cuda() ? std::optional(stream_) : std::nullopt);
   }
 
   // Writes the three index tables one after another, so that one transfer carries them.
-  Tile lay_out(std::span<const Encoder::Tokens> steps) {
+  Tile lay_out(std::span<const Encoder::Tokens> steps, std::int64_t rows) {
     std::int32_t* const table = layout_.host.data_ptr<std::int32_t>();
     std::int32_t* next = table;
     const auto write = [&](std::initializer_list<std::int32_t> row) {
@@ -113,7 +123,6 @@ class Lane {
       layout_.device.narrow(0, 0, next - table).copy_(layout_.host.narrow(0, 0, next - table), true);
     }
 
-    const std::int64_t rows = backend_.padded_rows(tile.tokens.size(0));
     const auto matrix = [&](const at::Tensor& storage, std::int64_t width) {
       return storage.as_strided({rows, width}, {width, 1});
     };
@@ -126,8 +135,9 @@ class Lane {
     return tile;
   }
 
-  const Backend& backend_;
+  const Network& network_;
   NetworkShape shape_;
+  std::vector<std::int64_t> heights_;
   c10::Stream stream_;
   at::Tensor state_, context_, update_;
   at::Tensor wide_;  // Q, K and V, and later the hidden layer.
@@ -146,7 +156,7 @@ class PackedEngine final : public Engine {
             .words = static_cast<std::size_t>(shape_.words),
             .lanes = lanes_.size(),
             .max_step_tokens = static_cast<std::size_t>(shape_.max_tokens),
-            .max_tile_tokens = static_cast<std::size_t>(backend_->tiling().max_rows),
+            .max_tile_tokens = static_cast<std::size_t>(backend_->tiling().heights.back()),
             .min_tile_tokens = static_cast<std::size_t>(backend_->tiling().min_rows),
             .fingerprint = weights.fingerprint()};
     // The weights went up on this thread's stream, which the lanes' streams do not wait for.
@@ -156,8 +166,8 @@ class PackedEngine final : public Engine {
 
   std::span<const float> encode(std::size_t lane, std::span<const Encoder::Tokens> steps) override {
     std::unique_ptr<Lane>& own = lanes_.at(lane);
-    if (!own) own = std::make_unique<Lane>(*backend_, shape_);
-    return own->encode(network_, steps);
+    if (!own) own = std::make_unique<Lane>(*backend_, network_, shape_, info);
+    return own->encode(steps);
   }
 
  private:

@@ -24,11 +24,10 @@ class CpuBackend final : public Backend {
 
   Tiling tiling() const override {
     // Larger tiles fall out of the cache; smaller ones wait for the weights to come from memory.
-    return {.lanes = threads_, .max_rows = std::max<std::int64_t>(shape_.max_tokens, 384), .min_rows = 48};
-  }
-
-  std::int64_t padded_rows(std::int64_t rows) const override {
-    return static_cast<std::int64_t>(cpu::round_up(rows, cpu::row_multiple));
+    const std::int64_t most = std::max<std::int64_t>(shape_.max_tokens, 384);
+    Tiling tiling{.lanes = threads_, .heights = {cpu::row_multiple}, .min_rows = 48};
+    while (tiling.heights.back() < most) tiling.heights.push_back(tiling.heights.back() + tiling.heights[0]);
+    return tiling;
   }
 
   at::TensorOptions options() const override { return at::kFloat; }

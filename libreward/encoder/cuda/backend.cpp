@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "encoder/cpu/kernels.h"
 #include "encoder/cuda/program.h"
+#include "encoder/tile_heights.h"
 
 namespace libreward {
 namespace {
@@ -53,10 +54,9 @@ class CudaBackend final : public Backend {
               "-DMAX_TOKENS=" + std::to_string(shape.max_tokens), half_ ? "-DHALF=1" : "-DHALF=0"});
   }
 
-  Tiling tiling() const override { return {.lanes = lanes, .max_rows = rows_, .min_rows = rows_}; }
-
-  // cuBLAS picks its algorithm, and so its rounding, by the shape.
-  std::int64_t padded_rows(std::int64_t /*rows*/) const override { return rows_; }
+  Tiling tiling() const override {
+    return {.lanes = lanes, .heights = tile_heights(rows_), .min_rows = rows_};
+  }
 
   at::TensorOptions options() const override { return options_; }
 
