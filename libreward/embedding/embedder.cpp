@@ -72,7 +72,7 @@ Embedder::~Embedder() {
 
 void Embedder::submit(const std::shared_ptr<EmbeddingRequest>& request) {
   request->vectors.resize(request->steps.size());
-  if (disk_) take_from_disk(*request);
+  if (disk_) take_from(*disk_, *request);
   const std::scoped_lock lock(mutex_);
   // Holds the request open until all its steps are in, so that it is never finished by half.
   request->missing_ = 1;
@@ -87,7 +87,7 @@ StepVector Embedder::in_memory(const Hash& key) {
 }
 
 // Only what is not in memory, since every member of a group asks for the same references.
-void Embedder::take_from_disk(EmbeddingRequest& request) {
+void Embedder::take_from(DiskCache& disk, EmbeddingRequest& request) {
   std::vector<std::size_t> missing;
   std::vector<Hash> keys;
   std::unique_lock lock(mutex_);
@@ -99,7 +99,7 @@ void Embedder::take_from_disk(EmbeddingRequest& request) {
   }
   if (missing.empty()) return;
   lock.unlock();
-  const std::vector<StepVector> found = disk_->find(keys);
+  const std::vector<StepVector> found = disk.find(keys);
   lock.lock();
   for (std::size_t i = 0; i < missing.size(); ++i) {
     request.vectors[missing[i]] = found[i];

@@ -91,7 +91,7 @@ class Embedder {
   Hash identify_vectors();
   MemoryCache& memory_for(const EmbeddingRequest::Step& step) { return step.is_gold ? gold_ : recent_; }
   StepVector in_memory(const Hash& key);
-  void take_from_disk(EmbeddingRequest& request);
+  void take_from(DiskCache& disk, EmbeddingRequest& request);
   void enqueue(const std::shared_ptr<EmbeddingRequest>& request);
   void start_lanes();
   void take_tile(Lane& lane);

@@ -21,7 +21,7 @@ std::vector<std::int64_t> heights_with_equal_bits(std::span<const std::int64_t> 
                                                   const EncoderInfo& model, const EncodeAtHeight& encode) {
   const std::size_t length = std::min<std::size_t>(16, model.max_step_tokens);
   std::vector<std::int32_t> tokens(heights.back());
-  std::minstd_rand random;
+  std::minstd_rand random(model.words);
   std::ranges::generate(tokens, [&] { return static_cast<std::int32_t>(random() % model.words); });
   std::vector<Encoder::Tokens> steps(tokens.size() / length);
   for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = std::span(tokens).subspan(i * length, length);
