@@ -1,4 +1,4 @@
-"""Packs what a GPU machine without a network lacks: C++ dependencies, tokenizers, rollouts and wheels."""
+"""Packs what a GPU machine without a network lacks: C++ dependencies, models, rollouts and wheels."""
 
 import argparse
 import json
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import support
 
-from gpu import BUNDLE, MODELS
+from gpu import BUNDLE, MODELS, copy_weights
 
 # Whole, but for their manuals and static libraries. Boost is too large for that.
 PACKAGES = (
@@ -50,7 +50,9 @@ def main() -> None:
     ignore = shutil.ignore_patterns("*.safetensors")
     for name, model in MODELS.items():
         shutil.copytree(support.model_folder(model), BUNDLE / name, ignore=ignore)
-    with tarfile.open(BUNDLE / "system.tar.gz", "w:gz", compresslevel=3, dereference=True) as archive:
+    # The default model's weights would make the bundle five times as large.
+    copy_weights(support.model_folder(support.SMALL_MODEL), BUNDLE / "small_model", "float16")
+    with tarfile.open(BUNDLE / "system.tar.xz", "w:xz", preset=2, dereference=True) as archive:
         for path in system_files():
             archive.add(path)
 

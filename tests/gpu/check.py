@@ -10,7 +10,7 @@ from pathlib import Path
 
 import support
 
-from gpu import BUNDLE, MODELS
+from gpu import BUNDLE, MODELS, copy_weights
 
 WORK = support.ROOT / "build" / "gpu-check"
 SYSTEM = WORK / "system"
@@ -23,7 +23,7 @@ def run(*command: object) -> int:
 
 def unpack() -> None:
     if not SYSTEM.exists():
-        shutil.unpack_archive(BUNDLE / "system.tar.gz", SYSTEM)
+        shutil.unpack_archive(BUNDLE / "system.tar.xz", SYSTEM)
         for wheel in (BUNDLE / "wheels").iterdir():
             shutil.unpack_archive(wheel, WORK / "python", "zip")
     # A copy, so that the checkout's own package keeps following its own build.
@@ -53,12 +53,16 @@ def model_folder(name: str) -> Path:
     try:
         return support.model_folder(MODELS[name])
     except FileNotFoundError:
+        shutil.rmtree(WORK / name, ignore_errors=True)
+    if (BUNDLE / name / "model.safetensors").exists():
+        # sentence-transformers, the reference, computes in the type that it finds.
+        copy_weights(BUNDLE / name, shutil.copytree(BUNDLE / name, WORK / name), "float32")
+    else:
         from support.generated_model import write_model
 
         print(f"The weights of {MODELS[name]} are absent: using seeded random ones in the real architecture.")
-        if not (WORK / name).exists():
-            write_model(WORK / name, like=BUNDLE / name)
-        return WORK / name
+        write_model(WORK / name, like=BUNDLE / name)
+    return WORK / name
 
 
 def main() -> int:

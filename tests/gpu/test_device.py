@@ -86,6 +86,15 @@ def test_float16_stays_near_float32(model, steps, on_cpu):
 
 
 @pytest.mark.parametrize("precision", ["float16", "float32"])
+def test_same_bits_in_tiles_of_any_height(model, steps, precision):
+    encoder = Encoder(model, DEVICE, precision)
+    tokens = [step.tokens for step in steps]
+    together = encoder.encode(tokens)
+    for count in range(1, len(tokens), 9):
+        np.testing.assert_array_equal(encoder.encode(tokens[:count]), together[:count])
+
+
+@pytest.mark.parametrize("precision", ["float16", "float32"])
 def test_same_bits_alone_in_a_batch_and_from_many_threads(model, rollouts, precision):
     scorer = new_scorer(model=model, precision=precision)
     batch = scorer.score(rollouts)
