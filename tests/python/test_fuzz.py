@@ -26,5 +26,6 @@ def test_properties_hold_on_random_edits(target, tmp_path):
 def test_libfuzzer_finds_nothing_in_five_minutes(target, tmp_path):
     """An input that breaks a property is left in build/fuzz."""
     program = sanitized_program("fuzz", f"fuzz_{target}")
-    options = ["-max_total_time=300", "-max_len=2048", "-timeout=60"]
+    # Left to itself, libFuzzer lengthens inputs so slowly that some targets never pass 200 bytes.
+    options = ["-max_total_time=300", "-max_len=2048", "-len_control=0", "-timeout=60"]
     subprocess.run([program, write_seeds(target, tmp_path), *options], cwd=program.parent, check=True)
