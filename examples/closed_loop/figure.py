@@ -32,5 +32,5 @@ def draw(all_findings: Sequence[Findings], path: Path) -> None:
         axes.set(xlim=(0, rollouts[-1]), ylim=(0, 1))
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.2)
-    figure.axes[0].legend(loc="upper left", frameon=False, fontsize="small")
+    figure.axes[-1].legend(loc="lower right", frameon=False, fontsize="small")
     figure.savefig(path, dpi=130)
