@@ -75,10 +75,7 @@ void add_claims(const TermInput& input, std::vector<Work>& steps) {
 
 // A true sum makes no new claim if its result is a number that was named before.
 void add_sums_of_known_results(const TermInput& input, std::vector<Work>& steps) {
-  std::unordered_set<std::uint64_t> of_references;
-  for (const Reference& reference : input.geometry.references) {
-    for (const StepCheck& check : reference.text.claims.checks) of_references.insert(check.numbers);
-  }
+  const std::unordered_set<std::uint64_t> of_references = checks_of(input.geometry.references);
   for (const StepCheck& check : input.trace.claims.checks) {
     Work& step = steps[check.step];
     if (!step.has_check) step.has_new_result = step.matched + step.verified > 0;

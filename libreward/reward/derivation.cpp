@@ -53,10 +53,7 @@ std::optional<std::size_t> step_behind_answer(const TextClaims& claims, std::siz
 void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextClaims& problem,
                      std::span<const Reference> references, Derivation& derivation) {
   std::unordered_set<std::uint64_t> needed;
-  std::unordered_set<std::uint64_t> of_references;
-  for (const Reference& reference : references) {
-    for (const StepCheck& check : reference.text.claims.checks) of_references.insert(check.numbers);
-  }
+  const std::unordered_set<std::uint64_t> of_references = checks_of(references);
   auto mention = trace.claims.mentions.rbegin();
   auto check = trace.claims.checks.rbegin();
   // The end of a trace that was cut off may be what the next step would have used.
@@ -125,6 +122,14 @@ double open_sums_of(const ParsedText& trace, const TextClaims& problem) {
 }  // namespace
 
 bool is_common(const Mention& mention) { return mention.rarity < telling_rarity; }
+
+std::unordered_set<std::uint64_t> checks_of(std::span<const Reference> references) {
+  std::unordered_set<std::uint64_t> checks;
+  for (const Reference& reference : references) {
+    for (const StepCheck& check : reference.text.claims.checks) checks.insert(check.numbers);
+  }
+  return checks;
+}
 
 std::vector<DerivedClaim> derived_claims(const TextClaims& text, const TextClaims& problem) {
   std::vector<DerivedClaim> claims;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "reward/failed_checks.h"
@@ -50,6 +51,9 @@ struct Derivation {
 
 // Whether it is an integer from -2 to 2, which any sum may use and any text may have.
 bool is_common(const Mention& mention);
+
+// The `numbers` of all their checks.
+std::unordered_set<std::uint64_t> checks_of(std::span<const Reference> references);
 
 Derivation derivation_of(const ParsedText& trace, const ParsedText& problem,
                          std::span<const Reference> references, const Trust& trust);
