@@ -13,6 +13,11 @@ def mean_curve(records: Sequence[Record], measure: str = "accuracy") -> list[flo
     return [fmean(measures[measure] for measures in column) for column in columns]
 
 
+def peak(records: Sequence[Record], measure: str) -> float:
+    """The highest value in any seed, once training has begun."""
+    return max(measures[measure] for record in records for measures in record["measures"][1:])
+
+
 def rollouts_to_reach(accuracy: float, records: Sequence[Record]) -> float | None:
     """Where the mean curve, drawn with straight lines, first rises to the accuracy."""
     points = zip(records[0]["rollouts"], mean_curve(records), strict=True)

@@ -1,4 +1,4 @@
-"""The five ways to give a token its advantage. This is the only file that calls the reward."""
+"""The ways to give a token its advantage. This is the only file that calls the reward."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ class Arm:
     rewarded: bool = True
     gold: bool = False
     by_step: bool = False
+    pays_answers: bool = True
 
 
 ARMS = {
@@ -27,6 +28,9 @@ ARMS = {
     "gold": Arm("With gold", gold=True),
     "siblings-steps": Arm("Siblings only, step advantages", by_step=True),
     "gold-steps": Arm("With gold, step advantages", gold=True, by_step=True),
+    # With no lucky answer to distract it, a policy finds whatever the reward alone likes best.
+    "siblings-unpaid": Arm("No reference, no answer paid", pays_answers=False),
+    "gold-unpaid": Arm("With gold, no answer paid", gold=True, pays_answers=False),
 }
 
 
@@ -46,7 +50,7 @@ def advantages_of(
 ) -> torch.Tensor:
     """A row for each trace, with one number or one for each token."""
     texts = [vocabulary.decode(trace) for trace in traces]
-    outcomes = outcomes_of(problems, texts)
+    outcomes = outcomes_of(problems, texts) if arm.pays_answers else [False] * len(texts)
     if not arm.rewarded:
         groups = torch.tensor(outcomes, dtype=torch.float).view(-1, GROUP_SIZE)
         return (groups - groups.mean(1, keepdim=True)).view(-1, 1)

@@ -20,7 +20,7 @@ class Experiment:
     tuned_on: Start
     steps: int = STEPS
     seeds: int = 5
-    arms: tuple[str, ...] = tuple(ARMS)
+    arms: tuple[str, ...] = tuple(name for name, arm in ARMS.items() if arm.pays_answers)
 
 
 _SAVINGS = Start("savings", "careless", 2000)
@@ -29,7 +29,7 @@ _SHOP = Start("shop", "careless", 3000)
 EXPERIMENTS = {
     "first": Experiment("First task", _SAVINGS, _SAVINGS),
     "long": Experiment("Four times as long", _SAVINGS, _SAVINGS, 4 * STEPS, seeds=1),
-    "hopeless": Experiment("A start that cannot add", _GUESSING, _SAVINGS, 4 * STEPS, seeds=1),
+    "hopeless": Experiment("A start that cannot add", _GUESSING, _SAVINGS, 4 * STEPS, 1, tuple(ARMS)),
     "second": Experiment("Second task", _SHOP, _SHOP),
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from closed_loop.analysis import mean_curve, speed_up, speed_up_interval
+from closed_loop.analysis import mean_curve, peak, speed_up, speed_up_interval
 from closed_loop.arms import ARMS
 from closed_loop.experiments import Findings
 from closed_loop.runs import Record
@@ -31,8 +31,8 @@ def report(findings: Findings) -> str:
     arms = {ARMS[arm].label: records for arm, records in findings.records.items()}
     habits = [name for name in baseline[0]["measures"][0] if name != "accuracy"]
 
-    def shares(records: Sequence[Record], place: int) -> list[str]:
-        return [f"{mean_curve(records, habit)[place]:.0%}" for habit in habits]
+    def shares(records: Sequence[Record]) -> list[str]:
+        return [f"{mean_curve(records, habit)[-1]:.0%} ({peak(records, habit):.0%})" for habit in habits]
 
     tuning = ", ".join(f"{accuracy:.3f} at {rate:g}" for rate, accuracy in findings.tuning.items())
     return "\n\n".join(
@@ -45,9 +45,9 @@ def report(findings: Findings) -> str:
                 ([label, _final_accuracy(one), _speed_up(one, baseline)] for label, one in arms.items()),
             ),
             _table(
-                ["Share of samples", *map(str.capitalize, habits)],
-                [["At the start", *shares(baseline, 0)]]
-                + [[label, *shares(records, -1)] for label, records in arms.items()],
+                ["Share of samples at the end (and at most)", *map(str.capitalize, habits)],
+                [["At the start", *(f"{mean_curve(baseline, habit)[0]:.0%}" for habit in habits)]]
+                + [[label, *shares(records)] for label, records in arms.items()],
             ),
         ]
     )

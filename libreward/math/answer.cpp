@@ -168,6 +168,9 @@ Answer read_whole(std::string_view text) {
   answer.choices = choices_of(tokens.list, text);
   answer.letters = letters_of(tokens.list, text, !answer.choices.empty());
   answer.vertices = vertices_of(tokens.list, text);
+  if (std::ranges::all_of(tokens.list,
+                          [](const Token& one) { return one.is(Kind::number) || one.is(Kind::pause); }))
+    answer.loose_numbers = tokens.literals.size();
   if (const std::optional<Form::Shape> shape = shape_in_words(answer.text))
     answer.readings.push_back({.form = {.shape = *shape}});
   // In (2,100) the comma parts two coordinates.
@@ -216,6 +219,7 @@ void read_around_remark(Answer& answer, const Remarked& parts) {
 }  // namespace
 
 std::size_t Answer::candidates() const {
+  if (loose_numbers > 1) return loose_numbers;
   if (readings.empty()) return 1;
   const Form& form = readings[0].form;
   const bool lists = form.is(Form::Shape::set) && !describes_region(form) && !names_differ(form);

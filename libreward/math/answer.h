@@ -25,6 +25,7 @@ struct Answer {
       letters;  // In their order, if it is only three or more letters, as "BDAC" and "B, D, A, C" are.
   std::string vertices;  // The B of each ∠ABC.
   std::vector<Reading> readings;
+  std::size_t loose_numbers = 0;  // How many, if it is only numbers with spaces between them.
 
   // How many different values it lists.
   std::size_t candidates() const;

@@ -53,7 +53,7 @@ void reward_steps(std::span<const Measure> measures, const RewardSettings& setti
       const double exponent = settings.exponents.find(formula.terms[i].name)->second;
       factors.push_back({"", formula.weigh(measures[i].prefixes[steps], exponent)});
     }
-    return formula.combine(factors);
+    return formula.combine_so_far(factors);
   };
   double before = reward_after(0);
   for (std::size_t step = 0; step < result.steps.size(); ++step) {

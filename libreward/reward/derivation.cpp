@@ -87,11 +87,9 @@ void mark_idle_steps(const ParsedText& trace, double many_guesses, const TextCla
 // true or false, or in algebra. An idle sum works with none, and neither does one that also starts from a
 // number out of nowhere.
 void mark_worked_givens(const TextClaims& trace, const TextClaims& problem, Derivation& derivation) {
-  std::unordered_map<std::uint64_t, double> unworked;
+  std::unordered_multiset<std::uint64_t>& unworked = derivation.unworked_givens;
   for (const Mention& given : problem.mentions) {
-    if (!given.is_numeral || given.in_algebra || given.rarity < 1) continue;
-    ++unworked[given.fingerprint];
-    ++derivation.unworked_givens;
+    if (given.is_numeral && !given.in_algebra && given.rarity >= 1) unworked.insert(given.fingerprint);
   }
   for (const Mention& mention : trace.mentions) {
     StepClaims& step = derivation.steps[mention.step];
@@ -99,24 +97,26 @@ void mark_worked_givens(const TextClaims& trace, const TextClaims& problem, Deri
                         std::ranges::binary_search(trace.checks, mention.step, {}, &StepCheck::step);
     const bool works = mention.is_numeral && (in_sum || mention.in_algebra);
     const auto given = unworked.find(mention.fingerprint);
-    if (!works || step.idle || given == unworked.end() || given->second == 0) continue;
-    --given->second;
-    --derivation.unworked_givens;
+    if (!works || step.idle || given == unworked.end()) continue;
+    unworked.erase(given);
     ++step.givens;
   }
 }
 
 // An answer may be left as a product or a power.
-double open_sums_of(const ParsedText& trace, const TextClaims& problem) {
+std::unordered_set<std::uint64_t> open_sums_of(const ParsedText& trace, const TextClaims& problem) {
   std::unordered_set<std::uint64_t> written;
   for (const Mention& mention : trace.claims.mentions) {
     const bool in_answer = trace.conclusion && mention.step == trace.conclusion->step;
     if (mention.is_numeral || mention.in_check || in_answer) written.insert(mention.fingerprint);
   }
-  return static_cast<double>(std::ranges::count_if(trace.claims.mentions, [&](const Mention& mention) {
-    return mention.is_sum && !mention.in_algebra && !problem.states(mention.fingerprint) &&
-           written.insert(mention.fingerprint).second;
-  }));
+  std::unordered_set<std::uint64_t> open;
+  for (const Mention& mention : trace.claims.mentions) {
+    if (mention.is_sum && !mention.in_algebra && !problem.states(mention.fingerprint) &&
+        !written.contains(mention.fingerprint))
+      open.insert(mention.fingerprint);
+  }
+  return open;
 }
 
 }  // namespace
@@ -169,6 +169,7 @@ Derivation derivation_of(const ParsedText& trace, const ParsedText& problem,
   mark_idle_steps(trace, trust.many_guesses, problem.claims, references, derivation);
   mark_worked_givens(trace.claims, problem.claims, derivation);
   derivation.open_sums = open_sums_of(trace, problem.claims);
+  derivation.unearned = UnearnedMatches(trace, references, derivation);
   return derivation;
 }
 

@@ -8,6 +8,7 @@
 
 #include "reward/failed_checks.h"
 #include "reward/geometry.h"
+#include "reward/unearned.h"
 
 namespace libreward {
 
@@ -45,8 +46,9 @@ struct Derivation {
   std::vector<DerivedClaim> claims;
   std::vector<FailedCheck> failed_checks;
   std::vector<StepClaims> steps;
-  double unworked_givens = 0;  // The rest of the problem's numbers.
-  double open_sums = 0;        // How many sums it poses, and never gives the result of.
+  std::unordered_multiset<std::uint64_t> unworked_givens = {};  // The rest of the problem's numbers.
+  std::unordered_set<std::uint64_t> open_sums = {};  // Those that it poses, and never gives the result of.
+  UnearnedMatches unearned = {};
 };
 
 // Whether it is an integer from -2 to 2, which any sum may use and any text may have.

@@ -29,6 +29,8 @@ struct Formula {
   double neutral;         // What a term measures when it has nothing to go by.
   double (*weigh)(double measured, double exponent);
   double (*combine)(std::span<const Term> weighed);
+  // For the first steps of a trace, from the terms that follow it step by step.
+  double (*combine_so_far)(std::span<const Term> weighed);
 };
 
 std::span<const Formula> formulas();

@@ -33,7 +33,8 @@ Formula paper_formula() {
           .max_deviations = std::numeric_limits<double>::infinity(),
           .neutral = 0,
           .weigh = [](double measured, double exponent) { return measured * exponent; },
-          .combine = sum};
+          .combine = sum,
+          .combine_so_far = sum};
 }
 
 }  // namespace libreward

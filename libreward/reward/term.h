@@ -33,9 +33,9 @@ struct Measure {
 // Takes the term's own parameters, by name.
 using TermFunction = Measure(const TermInput& input, const NamedNumbers& parameters);
 
-// Whether `reward calibrate` fits the exponent. A guard's is fixed: honest rollouts hardly trip it, so data
-// would give it no weight.
-enum class TermKind { fitted, fixed };
+// Whether `reward calibrate` fits the exponent. A guard's is fixed too: honest rollouts hardly trip it, so
+// data would give it no weight.
+enum class TermKind { fitted, fixed, guard };
 
 struct TermDefinition {
   std::string_view name;

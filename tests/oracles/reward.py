@@ -1,7 +1,8 @@
 """The terms that compare with gold, and `checks` and `flow`, as docs/reward.md states them, in plain Python.
 
-For short ASCII traces with at most one false check, no repeated or idle step, and nothing rearranged or
-corrected. Only the reading of formulas is the library's.
+For short ASCII traces with at most one false check, no repeated or idle step, and nothing rearranged,
+corrected or only posed. They end in their answer, and do not stop short. Only the reading of formulas is the
+library's.
 """
 
 import math
@@ -67,6 +68,37 @@ def on_topic_of_steps(by_cosine, said, known):
     return np.array(on_topic)
 
 
+def inventing_lines(text, given):
+    """Those with a sum that starts from a number which nothing has stated."""
+    claims, checks, _ = read_formulas(text)
+    stated, lines = set(given), set()
+    for claim in claims:
+        key = claim.fingerprint
+        if not any(c.start <= claim.start < c.end and key not in (c.left, c.right) for c in checks):
+            stated.add(key)
+        elif key not in stated and rarity(claim) > 1.2:
+            lines.add(text.count("\n", 0, claim.end))
+    return lines
+
+
+def luck_of_matches(text, said, given, in_gold):
+    inventing = inventing_lines(text, given)
+    sure = {
+        key for line, key, rare, verified, _ in said if (verified and line not in inventing) or rare < 1.2
+    }
+    sure |= {c.fingerprint for c in read_formulas(text).claims if KINDS[c.kind] in ("expression", "equation")}
+    sure.add(said[-1][1])
+    guesses = {key: rare for _, key, rare, *_ in said if key not in sure}
+    misses = [rare for key, rare in guesses.items() if key not in in_gold]
+
+    def crowding(size):
+        return sum(2**-rare for rare in misses if abs(round(rare) - round(size)) <= 1) / (6 * math.log(2))
+
+    return {
+        key: 1 - 1 / (1 + (crowding(rare) / 0.04) ** 2) for key, rare in guesses.items() if key in in_gold
+    }
+
+
 def latest_first(said):
     return list({key: rare for _, key, rare, *_ in reversed(said)}.items())
 
@@ -93,16 +125,20 @@ def terms(model, rollout, config):
     unmatched = [
         (line, key, rare) for line, key, rare, _, refuted in first.values() if refuted or key not in in_gold
     ]
-    matched = sum(mention[2] for mention in first.values()) - sum(rare for *_, rare in unmatched)
+    luck = luck_of_matches(rollout["trace"], said, given, in_gold)
+    lucky = sum(rare * luck.get(key, 0) for _, key, rare, _, refuted in first.values() if not refuted)
+    matched = sum(mention[2] for mention in first.values()) - sum(rare for *_, rare in unmatched) - lucky
     unchecked = np.zeros(len(steps))
     for line, key, rare in unmatched:
         unchecked[line] += 0 if (line, key) in verified_on else rare
     trusted = (0.8 + 0.2 * on_topic) / (1 + (unchecked / 48) ** 2)
     verified = {key: trusted[line] for line, key in verified_on}
-    unsupported = sum(rare * (0.25 if key in verified else 1) for _, key, rare in unmatched)
+    unsupported = lucky + sum(rare * (0.25 if key in verified else 1) for _, key, rare in unmatched)
 
     reached = {
-        key: trusted[line] for line, key, _, _, refuted in reversed(said) if not refuted and key in in_gold
+        key: trusted[line] * (1 - luck.get(key, 0))
+        for line, key, _, _, refuted in reversed(said)
+        if not refuted and key in in_gold
     }
     targets = {key: 0.85**rank * rare for rank, (key, rare) in enumerate(latest_first(of_gold))}
     gain = sum(weight * (reached.get(key, 0) - 0.4) for key, weight in targets.items())

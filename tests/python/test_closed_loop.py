@@ -16,7 +16,7 @@ from closed_loop.pretraining import vocabulary_of
 from closed_loop.report import report
 from closed_loop.runs import TASKS, Start, Store
 from closed_loop.savings import savings
-from closed_loop.task import careless, draw_problems, gold_solution, gold_work
+from closed_loop.task import answer_line, careless, draw_problems, gold_solution, gold_work
 
 import libreward
 
@@ -75,6 +75,17 @@ def test_the_arms_see_different_things_in_a_group_that_is_all_wrong(scorer):
     assert given["siblings"].any()
     assert not torch.equal(given["siblings"], given["gold"])
     assert given["siblings-steps"].std(dim=1).max() > 0.05
+
+
+def test_an_unpaid_arm_gives_a_lucky_answer_no_advantage(scorer):
+    vocabulary = vocabulary_of(savings)
+    [problem] = draw_problems(savings, random.Random(0), 1)
+    answer = gold_work(problem).answer
+    traces = vocabulary.encode([answer_line(answer + miss) for miss in range(GROUP_SIZE)]).tolist()
+    paid, unpaid = (
+        advantages_of(ARMS[name], scorer, vocabulary, [problem], traces) for name in ("gold", "gold-unpaid")
+    )
+    assert paid[0] > 0.8 > 0.1 > unpaid[0]
 
 
 def test_the_speed_up_compares_at_the_lower_final_accuracy():

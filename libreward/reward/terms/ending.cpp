@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <unordered_map>
 
 #include "reward/term_tools.h"
@@ -24,6 +25,20 @@ void bring_forward(const Latest& claim, std::vector<Latest>& latest) {
   latest.insert(latest.begin(), claim);
 }
 
+// Whether the reference, after the last of its results that the trace reaches, goes on to work with a number
+// of the problem that the trace never does.
+bool stops_short_of(const Reference& reference, const TermInput& input) {
+  for (const Mention& mention : std::views::reverse(reference.text.claims.mentions)) {
+    if (mention.refuted || is_common(mention)) continue;
+    const std::uint64_t value = mention.fingerprint;
+    if (mention.is_input && input.derivation.unworked_givens.contains(value)) return true;
+    const bool is_reached =
+        input.trace.claims.states(value) && input.derivation.unearned.share_of(value) < 0.5;
+    if (is_reached && !input.problem.claims.states(value)) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 Measure ending(const TermInput& input, const NamedNumbers& parameters) {
@@ -42,7 +57,7 @@ Measure ending(const TermInput& input, const NamedNumbers& parameters) {
     }
     return std::log((floor + credit / total) / (floor + typical));
   };
-  const auto follow = [&](const Reference& reference, bool with_idle_steps) {
+  const auto follow = [&](const Reference& reference, bool with_hindsight) {
     const double say = say_of(reference, input);
     std::vector<Latest> latest;
     std::unordered_map<std::uint64_t, double> credits;
@@ -52,16 +67,17 @@ Measure ending(const TermInput& input, const NamedNumbers& parameters) {
       bool changed = false;
       for (; mention != input.trace.claims.mentions.end() && mention->step == step; ++mention) {
         if (input.problem.claims.states(mention->fingerprint) ||
-            (input.derivation.steps[step].idle && !with_idle_steps))
+            (input.derivation.steps[step].idle && with_hindsight))
           continue;
         const double trusted = input.relevance[step].trusted;
         double credit = 0;
         if (!mention->refuted) {
+          const double unearned =
+              with_hindsight ? input.derivation.unearned.share_of(mention->fingerprint) : 0;
+          const double match =
+              reference.text.claims.states(mention->fingerprint) ? trusted * (1 - unearned) : 0;
           // Saying a match again earns no more than saying it first did.
-          double& earned = credits
-                               .try_emplace(mention->fingerprint,
-                                            reference.text.claims.states(mention->fingerprint) ? trusted : 0)
-                               .first->second;
+          double& earned = credits.try_emplace(mention->fingerprint, match).first->second;
           credit = earned = std::max(earned, mention->verified ? verified_credit * trusted : 0);
         }
         bring_forward({mention->fingerprint, mention->rarity, credit}, latest);
@@ -72,9 +88,14 @@ Measure ending(const TermInput& input, const NamedNumbers& parameters) {
     return values;
   };
   return against_references(input, [&](const Reference& reference) {
-    // Only the whole trace shows which steps were idle, so the prefixes must not know.
-    LogValues values = follow(reference, true);
-    values.back() = follow(reference, false).back();
+    // Only the whole trace shows which steps were idle and which matches unearned, so the prefixes must not
+    // know.
+    LogValues values = follow(reference, false);
+    values.back() = follow(reference, true).back();
+    // Otherwise a policy would do best to give its last sure result as the answer, and leave the hard part
+    // out.
+    if (input.trace.conclusion && stops_short_of(reference, input))
+      values.back() = say_of(reference, input) * std::log(parameters.at("stopped_short"));
     return values;
   });
 }

@@ -56,15 +56,28 @@ double givens_used(const TermInput& input, double ample, double prior) {
   return std::min((used + prior) / (std::min(given / 3, ample) + prior), 1.0);
 }
 
+// It takes one sum fewer than there are numbers to work with them all. Further false sums attempt nothing,
+// and `checks` has levelled off by then.
+double surplus_false_sums(const Derivation& derivation) {
+  double givens = 0;
+  for (const StepClaims& step : derivation.steps) givens += step.givens;
+  const auto standing = std::ranges::count(derivation.failed_checks, false, &FailedCheck::corrected);
+  return std::max(static_cast<double>(standing) - std::max(givens - 1, 1.0), 0.0);
+}
+
 // Work that is left undone costs about as much as work that is false. Otherwise a policy that cannot get its
 // sums right would do best to skip them, or to leave their results out.
 double completeness(const TermInput& input, const NamedNumbers& parameters) {
   // What the references or algebra bear out shows that the numbers left over were not needed.
   double done = parameters.at("prior_done");
   for (const StepClaims& step : input.derivation.steps) done += step.givens + step.matched;
+  for (const DerivedClaim& claim : input.derivation.claims)
+    done -= claim.refuted ? 0 : claim.rarity * input.derivation.unearned.share_of(claim.fingerprint);
   for (const Mention& mention : input.trace.claims.mentions)
     done += mention.is_new_equation ? input.relevance[mention.step].useful : 0;
-  const double undone = input.derivation.unworked_givens + input.derivation.open_sums;
+  const double undone =
+      static_cast<double>(input.derivation.unworked_givens.size() + input.derivation.open_sums.size()) +
+      surplus_false_sums(input.derivation);
   // A problem may come with a table or a figure, of which few numbers matter.
   const double felt = undone / std::hypot(1, undone / parameters.at("most_undone"));
   return std::pow(done / (done + felt), parameters.at("undone_cost"));

@@ -17,6 +17,9 @@ Measure support(const TermInput& input, const NamedNumbers& parameters) {
     for (const DerivedClaim& claim : input.derivation.claims) {
       if (!claim.refuted && reference.text.claims.states(claim.fingerprint)) {
         matches[claim.step + 1] += claim.rarity;
+        const double unearned = claim.rarity * input.derivation.unearned.share_of(claim.fingerprint);
+        matches.back() -= unearned;
+        values.back() += unearned;
         continue;
       }
       values[claim.step + 1] += claim.rarity;

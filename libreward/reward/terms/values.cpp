@@ -39,7 +39,9 @@ Measure values(const TermInput& input, const NamedNumbers& parameters) {
     for (const Mention& mention : input.trace.claims.mentions) {
       const auto found = targets.find(mention.fingerprint);
       if (found == targets.end() || mention.refuted) continue;
-      gains[mention.step + 1] += found->second * input.relevance[mention.step].trusted;
+      const double gain = found->second * input.relevance[mention.step].trusted;
+      gains[mention.step + 1] += gain;
+      gains.back() -= gain * input.derivation.unearned.share_of(mention.fingerprint);
       targets.erase(found);
     }
     for (double sum = 0; double& value : gains) value = (sum += value) / (total + prior);
