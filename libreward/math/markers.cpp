@@ -37,8 +37,11 @@ bool take_word(std::string_view& text, std::string_view lower) {
   return !is_letter(char_at(text, lower.size())) && take_caseless(text, lower);
 }
 
+// Also passes over tabs and no-break spaces, which some models write in place of a space.
 void skip_any(std::string_view& text, std::string_view characters) {
-  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+  do {
+    text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+  } while (take(text, "\t") || take(text, "\u00A0") || take(text, "\u202F"));
 }
 
 // The few words that lead up to `end` in its clause.
