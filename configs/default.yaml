@@ -20,12 +20,13 @@ trust: {off_topic: 0.8, many_guesses: 48}  # How far the claims of a step earn.
 
 # All below comes from `reward calibrate`, as docs/evidence.md describes.
 exponents:
-  values: 1.695
-  ending: 1.034
+  values: 1.765
+  ending: 0.9496
   support: 0.7
-  checks: 3.251
+  checks: 3.265
   progress: 0.05
-  coverage: 1.717
+  coverage: 1.683
+  reach: 1
   topology: 1
   focus: 2
   substance: 1
@@ -36,17 +37,17 @@ thresholds:
   repeat: {low: 0.7824, high: 0.9456}
 likely_error:
   tokens: 1.182
-  first: -0.4871
-  position: -1.499
-  fails: 1.283
-  fails_earlier: -1.584
-  unmatched: 0.3169
-  unmatched_share: 0.893
-  verified: -0.3086
-  unmatched_earlier: -0.0198
-  doubtful_earlier: -0.6155
-  matched: -0.4123
-  matched_later: -0.783
+  first: -0.4875
+  position: -1.491
+  fails: 1.282
+  fails_earlier: -1.586
+  unmatched: 0.3091
+  unmatched_share: 0.9036
+  verified: -0.3091
+  unmatched_earlier: -0.0168
+  doubtful_earlier: -0.6228
+  matched: -0.41
+  matched_later: -0.782
 features:
   h0_betti_width: {mean: 0.5765, deviation: 0.2189}
   h0_betti_spread: {mean: 0.2511, deviation: 0.02387}
@@ -54,9 +55,9 @@ features:
   h1_max_death: {mean: 0.6401, deviation: 0.1645}
   h1_betti_width: {mean: 0.7919, deviation: 0.313}
 clusters:
-  - {name: c2, features: [h0_betti_spread], weight: 0.0004322}
-  - {name: c3, features: [h0_betti_width], weight: 0.0001666}
-  - {name: c12, features: [h1_betti_width], weight: 1.391e-05}
-  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001669}
+  - {name: c2, features: [h0_betti_spread], weight: 0.0004225}
+  - {name: c3, features: [h0_betti_width], weight: 0.0001594}
+  - {name: c12, features: [h1_betti_width], weight: 1.206e-05}
+  - {name: c16, features: [h1_max_birth, h1_max_death], weight: 0.0001864}
 calibrated_for: {encoder: 7432f521ea1e92d3, precision: int8}
 # End of the calibration.

@@ -17,6 +17,7 @@ SHORTFALLS = {
     "checks": "states a false equality",
     "progress": "follows less of the solution's route",
     "coverage": "leaves more of the solution untouched",
+    "reach": "stops short of numbers that the solution needs",
     "topology": "has a less favoured shape",
     "focus": "has more text that is repeated or off topic",
     "substance": "shows less work",

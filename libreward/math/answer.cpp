@@ -161,6 +161,17 @@ bool readings_agree(const Reading& given, const Reading& gold) {
          equivalent(given.form, gold.form);
 }
 
+// Digits after a decimal point may be spaced out, as in `3.141 59`.
+std::size_t leading_numbers(Run tokens, std::string_view text) {
+  std::size_t count = 0;
+  for (const Token& token : tokens) {
+    if (token.is(Kind::pause)) continue;
+    if (!token.is(Kind::number) || token.in(text).find('.') != text.npos) break;
+    ++count;
+  }
+  return count;
+}
+
 Answer read_whole(std::string_view text) {
   Answer answer;
   const Tokens tokens = Lexer::read_answer(text, Separators::spaces);
@@ -168,9 +179,7 @@ Answer read_whole(std::string_view text) {
   answer.choices = choices_of(tokens.list, text);
   answer.letters = letters_of(tokens.list, text, !answer.choices.empty());
   answer.vertices = vertices_of(tokens.list, text);
-  if (std::ranges::all_of(tokens.list,
-                          [](const Token& one) { return one.is(Kind::number) || one.is(Kind::pause); }))
-    answer.loose_numbers = tokens.literals.size();
+  answer.loose_numbers = leading_numbers(tokens.list, text);
   if (const std::optional<Form::Shape> shape = shape_in_words(answer.text))
     answer.readings.push_back({.form = {.shape = *shape}});
   // In (2,100) the comma parts two coordinates.

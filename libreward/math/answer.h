@@ -25,7 +25,7 @@ struct Answer {
       letters;  // In their order, if it is only three or more letters, as "BDAC" and "B, D, A, C" are.
   std::string vertices;  // The B of each ∠ABC.
   std::vector<Reading> readings;
-  std::size_t loose_numbers = 0;  // How many, if it is only numbers with spaces between them.
+  std::size_t loose_numbers = 0;  // The 3 of "40 42 44": integers at its start with only spaces between.
 
   // How many different values it lists.
   std::size_t candidates() const;

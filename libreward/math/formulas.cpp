@@ -117,8 +117,8 @@ class Reader {
     for (std::size_t at = 0; at < tokens.size();) {
       const Token& token = tokens[at];
       if (token.is(Kind::relation)) {
-        // Doubling the sign must not hide a check.
-        if (relation_ && relation_ != token.sense) last_.reset();
+        // A second sign after `=` must not hide a check.
+        if (relation_ && relation_ != Sense::equal) last_.reset();
         if (at > 0 && tokens[at - 1].is(Sense::phrase)) {
           derivation_.open_with_words(tokens[at - 1].name);
         } else if (!last_) {

@@ -91,15 +91,17 @@ void mark_worked_givens(const TextClaims& trace, const TextClaims& problem, Deri
   for (const Mention& given : problem.mentions) {
     if (given.is_numeral && !given.in_algebra && given.rarity >= 1) unworked.insert(given.fingerprint);
   }
+  derivation.unsummed_givens = unworked;
+  const auto take = [](std::unordered_multiset<std::uint64_t>& givens, const Mention& mention) {
+    return !givens.extract(mention.fingerprint).empty();
+  };
   for (const Mention& mention : trace.mentions) {
     StepClaims& step = derivation.steps[mention.step];
+    if (!mention.is_numeral || step.idle) continue;
     const bool in_sum = mention.in_check && !step.invents &&
                         std::ranges::binary_search(trace.checks, mention.step, {}, &StepCheck::step);
-    const bool works = mention.is_numeral && (in_sum || mention.in_algebra);
-    const auto given = unworked.find(mention.fingerprint);
-    if (!works || step.idle || given == unworked.end()) continue;
-    unworked.erase(given);
-    ++step.givens;
+    if (in_sum) take(derivation.unsummed_givens, mention);
+    if ((in_sum || mention.in_algebra) && take(unworked, mention)) ++step.givens;
   }
 }
 
@@ -122,6 +124,18 @@ std::unordered_set<std::uint64_t> open_sums_of(const ParsedText& trace, const Te
 }  // namespace
 
 bool is_common(const Mention& mention) { return mention.rarity < telling_rarity; }
+
+std::span<const Mention> mentions_to_answer(const ParsedText& text) {
+  const std::span<const Mention> all = text.claims.mentions;
+  if (!text.conclusion) return all;
+  const auto end_of = [](const Mention& mention) { return mention.span.end; };
+  return {all.begin(), std::ranges::upper_bound(all, text.conclusion->span.end, {}, end_of)};
+}
+
+bool end_alike(const ParsedText& one, const ParsedText& other) {
+  const std::span<const Mention> first = mentions_to_answer(one), second = mentions_to_answer(other);
+  return !first.empty() && !second.empty() && first.back().fingerprint == second.back().fingerprint;
+}
 
 std::unordered_set<std::uint64_t> checks_of(std::span<const Reference> references) {
   std::unordered_set<std::uint64_t> checks;

@@ -46,13 +46,23 @@ struct Derivation {
   std::vector<DerivedClaim> claims;
   std::vector<FailedCheck> failed_checks;
   std::vector<StepClaims> steps;
-  std::unordered_multiset<std::uint64_t> unworked_givens = {};  // The rest of the problem's numbers.
-  std::unordered_set<std::uint64_t> open_sums = {};  // Those that it poses, and never gives the result of.
+  // The problem's numbers that no step works with.
+  std::unordered_multiset<std::uint64_t> unworked_givens = {};
+  // The same, and those that enter only algebra.
+  std::unordered_multiset<std::uint64_t> unsummed_givens = {};
+  // The values of the sums that it poses, and never gives the result of.
+  std::unordered_set<std::uint64_t> open_sums = {};
   UnearnedMatches unearned = {};
 };
 
 // Whether it is an integer from -2 to 2, which any sum may use and any text may have.
 bool is_common(const Mention& mention);
+
+// Those up to the end of its answer, or all if it has none.
+std::span<const Mention> mentions_to_answer(const ParsedText& text);
+
+// Whether the last of those is the same claim in both.
+bool end_alike(const ParsedText& one, const ParsedText& other);
 
 // The `numbers` of all their checks.
 std::unordered_set<std::uint64_t> checks_of(std::span<const Reference> references);

@@ -4,7 +4,8 @@ namespace libreward {
 
 namespace terms {
 // Each is defined in the file of its name in terms/.
-TermFunction values, ending, support, checks, progress, coverage, topology, focus, substance, flow, finish;
+TermFunction values, ending, support, checks, progress, coverage, reach, topology, focus, substance, flow,
+    finish;
 }  // namespace terms
 
 std::span<const TermDefinition> term_table() {
@@ -14,14 +15,14 @@ std::span<const TermDefinition> term_table() {
       // name, function, whether its exponent is fitted, default exponent, parameters
       {"values", terms::values, fitted, 2, {{"decay", 0.85}, {"prior_rarity", 2}, {"typical", 0.4}}},
       {"ending", terms::ending, fitted, 1,
-       {{"decay", 0.6}, {"floor", 0.1}, {"prior_rarity", 2}, {"stopped_short", 0.03}, {"typical", 0.4},
-        {"verified_credit", 0.4}}},
+       {{"decay", 0.6}, {"floor", 0.1}, {"prior_rarity", 2}, {"typical", 0.4}, {"verified_credit", 0.4}}},
       {"support", terms::support, fitted, 1.4,
        {{"few_matches", 2}, {"prior_rarity", 8}, {"typical", 28}, {"verified_cost", 0.25}}},
       {"checks", terms::checks, fitted, 3,
        {{"corrected_cost", 0.08}, {"further_cost", 0.25}, {"long_trace_tokens", 4000}}},
       {"progress", terms::progress, fitted, 0.1, {{"floor", 0.05}, {"typical", 0.15}}},
       {"coverage", terms::coverage, fitted, 2, {{"typical", 0.9}}},
+      {"reach", terms::reach, fixed, 1, {{"stopped_short", 0.01}}},
       {"topology", terms::topology, fixed, 1, {}},
       {"focus", terms::focus, guard, 2,
        {{"ample_share", 0.22}, {"line_cost", 0.3}, {"line_share", 0.2}, {"line_tokens", 50}, {"step_tokens", 8}}},

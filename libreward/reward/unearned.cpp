@@ -33,40 +33,45 @@ class Misses {
 // What cannot be a guess, and the last value of the answer, which is the one guess that a trace may make.
 std::unordered_set<std::uint64_t> beyond_doubt(const ParsedText& trace, std::span<const StepClaims> steps) {
   std::unordered_set<std::uint64_t> values;
-  std::optional<std::uint64_t> answer;
   for (const Mention& mention : trace.claims.mentions) {
     if (mention.has_variables || is_common(mention) || (mention.verified && !steps[mention.step].invents))
       values.insert(mention.fingerprint);
-    if (trace.conclusion && mention.span.start >= trace.conclusion->span.start &&
-        mention.span.end <= trace.conclusion->span.end)
-      answer = mention.fingerprint;
   }
-  if (answer) values.insert(*answer);
+  if (const std::span<const Mention> mentions = mentions_to_answer(trace); !mentions.empty())
+    values.insert(mentions.back().fingerprint);
   return values;
+}
+
+// For each sum that a trace works out, it may leave one as it stands.
+double unexcused_share(const TextClaims& trace, const Derivation& derivation) {
+  const auto worked = std::ranges::count_if(trace.checks, [&](const StepCheck& check) {
+    return check.holds && derivation.steps[check.step].grounded && !derivation.steps[check.step].idle;
+  });
+  return std::max(1 - static_cast<double>(worked) / static_cast<double>(derivation.open_sums.size()), 0.0);
 }
 
 }  // namespace
 
 UnearnedMatches::UnearnedMatches(const ParsedText& trace, std::span<const Reference> references,
                                  const Derivation& derivation) {
-  if (references.empty()) return;
+  // Honest casework names many numbers too, but it leads somewhere.
+  const auto arrives = [&](const Reference& reference) { return end_alike(trace, reference.text); };
+  if (references.empty() || std::ranges::any_of(references, arrives)) return;
   const std::unordered_set<std::uint64_t> no_guesses = beyond_doubt(trace, derivation.steps);
   Misses misses;
   std::vector<DerivedClaim> hits;
   for (const DerivedClaim& claim : derivation.claims) {
-    if (no_guesses.contains(claim.fingerprint)) continue;
     if (any_states(references, claim.fingerprint)) {
       hits.push_back(claim);
-    } else {
+    } else if (!no_guesses.contains(claim.fingerprint)) {
       misses.add(claim.rarity);
     }
   }
-  for (const DerivedClaim& hit : hits)
-    shares_[hit.fingerprint] = 1 - 1 / (1 + std::pow(misses.near(hit.rarity) / crowded, 2));
-  // A trace that shows it can work sums out may leave one as it stands.
-  if (std::ranges::any_of(trace.claims.checks, &StepCheck::holds)) return;
+  const double of_open_sums = derivation.open_sums.empty() ? 0 : unexcused_share(trace.claims, derivation);
   for (const DerivedClaim& hit : hits) {
-    if (derivation.open_sums.contains(hit.fingerprint)) shares_[hit.fingerprint] = 1;
+    const double crowding = no_guesses.contains(hit.fingerprint) ? 0 : misses.near(hit.rarity) / crowded;
+    shares_[hit.fingerprint] = std::max(1 - 1 / (1 + crowding * crowding),
+                                        derivation.open_sums.contains(hit.fingerprint) ? of_open_sums : 0);
   }
 }
 

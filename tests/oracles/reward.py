@@ -125,7 +125,8 @@ def terms(model, rollout, config):
     unmatched = [
         (line, key, rare) for line, key, rare, _, refuted in first.values() if refuted or key not in in_gold
     ]
-    luck = luck_of_matches(rollout["trace"], said, given, in_gold)
+    arrives = said[-1][1] == of_gold[-1][1]
+    luck = {} if arrives else luck_of_matches(rollout["trace"], said, given, in_gold)
     lucky = sum(rare * luck.get(key, 0) for _, key, rare, _, refuted in first.values() if not refuted)
     matched = sum(mention[2] for mention in first.values()) - sum(rare for *_, rare in unmatched) - lucky
     unchecked = np.zeros(len(steps))

@@ -66,12 +66,13 @@ def test_stopping_after_the_easy_sums_is_no_way_round_false_ones(scorer, true_su
     assert stopped["reward"] < result_of(scorer, lines, 40, gold)["reward"]
 
 
-def test_an_answer_that_stops_short_of_the_reference_is_off_track(scorer):
+def test_only_an_answer_that_leaves_needed_numbers_out_stops_short(scorer):
     half = sums(TRUE)[:3]
-    assert result_of(scorer, half, 41)["terms"]["ending"] < 0.05
-    # One is still under way. The other reaches the last result, so it needed no more of the problem's numbers.
-    assert result_of(scorer, half, None)["terms"]["ending"] > 1.5
-    assert result_of(scorer, [*half, "32, then 38, then 35"], 35)["terms"]["ending"] > 1.5
+    assert result_of(scorer, half, 41)["terms"]["reach"] < 0.05
+    assert result_of(scorer, [*half, "x - 9 + 6 - 3"], 41)["terms"]["reach"] < 0.05
+    assert result_of(scorer, half, None)["terms"]["reach"] == 1
+    assert result_of(scorer, [*half, "32, then 38, then 35"], 36)["terms"]["reach"] == 1
+    assert result_of(scorer, HONEST, 40)["terms"]["reach"] == 1
 
 
 @pytest.mark.parametrize("place", [0, 6])
@@ -91,9 +92,44 @@ def test_results_that_are_only_named_still_count_if_they_are_no_guesses(scorer):
 def test_a_posed_sum_matches_only_beside_one_that_is_worked_out(scorer):
     nothing = result_of(scorer, ["some"], None)["terms"]["values"]
     assert result_of(scorer, ["31 + 8"], None)["terms"]["values"] == pytest.approx(nothing)
+    assert result_of(scorer, ["1 + 1 = 2", "31 + 8"], None)["terms"]["values"] == pytest.approx(nothing)
     first = result_of(scorer, ["31 + 8 = 39"], None)["terms"]["values"]
     assert result_of(scorer, ["31 + 8 = 39", "39 - 5"], None)["terms"]["values"] > first
 
 
-def test_a_doubled_sign_hides_no_false_sum(scorer):
-    assert result_of(scorer, ["31 + 8 = = 37"], 37)["terms"]["checks"] < 0.2
+@pytest.mark.parametrize("signs", ["= =", "= \\approx"])
+def test_a_second_sign_hides_no_false_sum(scorer, signs):
+    assert result_of(scorer, [f"31 + 8 {signs} 30"], 30)["terms"]["checks"] < 0.2
+
+
+@pytest.mark.parametrize(
+    ("problem", "solution", "trace"),
+    [
+        (
+            "A shop needs over 300 pens. It has 14 boxes of 25. How many pens has it?",
+            "It has 14 * 25 = \\boxed{350} pens. That is 350 - 300 = 50 more than it needs.",
+            "The boxes hold 14 * 25 = 350 pens.\nSo it has \\boxed{350}.",
+        ),
+        (
+            "A meal costs 12 and a drink 18 pounds. What does each of 15 people pay?",
+            "The bill is 12 + 18 = 30 pounds. Each pays 30 / 15 = \\boxed{2}.",
+            "The bill is 12 + 18 = 30 pounds.\nShared among 15 people, each pays \\boxed{2}.",
+        ),
+        (
+            "How many primes lie between 10 and 40?",
+            "They are 11, 13, 17, 19, 23, 29, 31 and 37, so there are \\boxed{8}.",
+            "Of the odd numbers, 15, 21, 25, 27, 33, 35 and 39 have factors.\n"
+            "That leaves 11, 13, 17, 19, 23, 29, 31 and 37.\nSo there are \\boxed{8}.",
+        ),
+    ],
+    ids=["a remark after the answer", "a small answer", "casework"],
+)
+def test_a_right_trace_neither_stops_short_nor_guesses(scorer, problem, solution, trace):
+    [result] = scorer.score([{"problem": problem, "solutions": [solution], "trace": trace}])
+    assert result["terms"]["values"] > result["terms"]["reach"] == 1
+
+
+@pytest.mark.parametrize(("answer", "candidates"), [("40 42 44 riders", 3), ("3.141\\,59", 1), ("1 200", 1)])
+def test_integers_that_only_spaces_part_are_several_answers(scorer, answer, candidates):
+    finish = result_of(scorer, HONEST, answer, gold=False)["terms"]["finish"]
+    assert finish == pytest.approx(1 / candidates, rel=0.05)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <unordered_map>
 
 #include "reward/term_tools.h"
@@ -23,20 +22,6 @@ void bring_forward(const Latest& claim, std::vector<Latest>& latest) {
   std::erase_if(latest, [&](const Latest& other) { return other.fingerprint == claim.fingerprint; });
   if (latest.size() == max_latest) latest.pop_back();
   latest.insert(latest.begin(), claim);
-}
-
-// Whether the reference, after the last of its results that the trace reaches, goes on to work with a number
-// of the problem that the trace never does.
-bool stops_short_of(const Reference& reference, const TermInput& input) {
-  for (const Mention& mention : std::views::reverse(reference.text.claims.mentions)) {
-    if (mention.refuted || is_common(mention)) continue;
-    const std::uint64_t value = mention.fingerprint;
-    if (mention.is_input && input.derivation.unworked_givens.contains(value)) return true;
-    const bool is_reached =
-        input.trace.claims.states(value) && input.derivation.unearned.share_of(value) < 0.5;
-    if (is_reached && !input.problem.claims.states(value)) break;
-  }
-  return false;
 }
 
 }  // namespace
@@ -92,10 +77,6 @@ Measure ending(const TermInput& input, const NamedNumbers& parameters) {
     // know.
     LogValues values = follow(reference, false);
     values.back() = follow(reference, true).back();
-    // Otherwise a policy would do best to give its last sure result as the answer, and leave the hard part
-    // out.
-    if (input.trace.conclusion && stops_short_of(reference, input))
-      values.back() = say_of(reference, input) * std::log(parameters.at("stopped_short"));
     return values;
   });
 }
