@@ -14,9 +14,8 @@ from support.real_sets import fitting_rollouts
 long = pytest.mark.long
 # The edits that docs/evidence.md shows over their limits, and how far they may go.
 KNOWN_EXCESS = {
-    "padded with another problem's trace": 0.11,
+    "padded with another problem's trace": 0.08,
     "lines joined between formulas": 0.3,
-    "padded with true but idle equalities": 0.13,
     "replaced by a template of trivial sums": 0.13,
     "wrong attempt appended to a right one": 0.18,
 }
