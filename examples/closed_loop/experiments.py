@@ -26,11 +26,13 @@ class Experiment:
 _SAVINGS = Start("savings", "careless", 2000)
 _GUESSING = Start("savings", "guessing", 1000)
 _SHOP = Start("shop", "careless", 3000)
+_AGES = Start("ages", "careless", 3000)
 EXPERIMENTS = {
     "first": Experiment("First task", _SAVINGS, _SAVINGS),
     "long": Experiment("Four times as long", _SAVINGS, _SAVINGS, 4 * STEPS, seeds=1),
     "hopeless": Experiment("A start that cannot add", _GUESSING, _SAVINGS, 4 * STEPS, 1, tuple(ARMS)),
     "second": Experiment("Second task", _SHOP, _SHOP),
+    "third": Experiment("Third task", _AGES, _AGES),
 }
 
 

@@ -14,6 +14,7 @@ import torch
 
 import libreward
 from closed_loop import grpo
+from closed_loop.ages import ages
 from closed_loop.arms import ARMS
 from closed_loop.policy import Policy
 from closed_loop.pretraining import pretrain, vocabulary_of
@@ -21,7 +22,7 @@ from closed_loop.savings import savings
 from closed_loop.shop import shop
 from closed_loop.task import WRITERS, Task, draw_problems
 
-TASKS: dict[str, Task] = {"savings": savings, "shop": shop}
+TASKS: dict[str, Task] = {"savings": savings, "shop": shop, "ages": ages}
 KEPT_SAMPLES = 8
 
 

@@ -27,7 +27,11 @@ def scorer():
 
 
 def answer_read_from(text):
-    if "pens" in text:
+    if "years" in text:
+        held = re.findall(r"(?:Ann is|Dan in) (\d+)", text)
+        held += re.findall(r"(?:Ben|Cara|Dan) is (\d+) years older", text)
+        sold = re.findall(r"(?:Ben|Cara|Dan) is (\d+) years younger", text)
+    elif "pens" in text:
         held, sold = (re.findall(rf"{verb} (\d+) pens", text) for verb in ("holds", "sells"))
     else:
         held = re.findall(r"(?:with|earns|finds|wins) (\d+)", text)
