@@ -7,6 +7,9 @@ from statistics import fmean, quantiles
 
 from closed_loop.runs import Record
 
+# Curves that rise by less cross by chance.
+LEAST_RISE = 0.1
+
 
 def mean_curve(records: Sequence[Record], measure: str = "accuracy") -> list[float]:
     columns = zip(*(record["measures"] for record in records), strict=True)
@@ -30,6 +33,8 @@ def rollouts_to_reach(accuracy: float, records: Sequence[Record]) -> float | Non
 def speed_up(records: Sequence[Record], baseline: Sequence[Record]) -> float | None:
     """The ratio of the rollouts needed for the lower of the two final accuracies; None if one never rose."""
     accuracy = min(mean_curve(records)[-1], mean_curve(baseline)[-1])
+    if accuracy < mean_curve(baseline)[0] + LEAST_RISE:
+        return None
     own, theirs = rollouts_to_reach(accuracy, records), rollouts_to_reach(accuracy, baseline)
     return theirs / own if own and theirs else None
 

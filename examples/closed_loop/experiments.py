@@ -8,7 +8,7 @@ from closed_loop.arms import ARMS
 from closed_loop.runs import Record, Run, Start, Store
 
 STEPS = 100
-LEARNING_RATES = (5e-4, 7e-4, 1e-3, 1.4e-3, 2e-3)
+LEARNING_RATES = (5e-4, 7e-4, 1e-3, 1.4e-3, 2e-3, 2.8e-3)
 # Apart from the seeds of the comparison, which would otherwise flatter the winner.
 TUNING_SEEDS = (100, 101)
 
@@ -21,6 +21,7 @@ class Experiment:
     steps: int = STEPS
     seeds: int = 5
     arms: tuple[str, ...] = tuple(name for name, arm in ARMS.items() if arm.pays_answers)
+    learning_rates: tuple[float, ...] = LEARNING_RATES
 
 
 _SAVINGS = Start("savings", "careless", 2000)
@@ -55,7 +56,7 @@ def conduct(
     complete(list({experiment.start, experiment.tuned_on}))
     trials = {
         rate: [Run(experiment.tuned_on, "outcome", rate, seed, STEPS, 1, 1024) for seed in TUNING_SEEDS]
-        for rate in LEARNING_RATES
+        for rate in experiment.learning_rates
     }
     complete([run for runs in trials.values() for run in runs])
     tuning = {rate: mean_curve(records_of(runs))[-1] for rate, runs in trials.items()}

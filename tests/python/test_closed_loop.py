@@ -101,14 +101,16 @@ def test_the_speed_up_compares_at_the_lower_final_accuracy():
     assert speed_up(fast, slow) == pytest.approx(2.5)
     assert speed_up(slow, fast) == pytest.approx(0.4)
     assert speed_up(curve(0.1, 0.1, 0), slow) is None
+    assert speed_up(curve(0.1, 0.12, 0.12), curve(0.1, 0.1, 0.11)) is None
 
 
 def test_a_tiny_experiment_runs_and_resumes(tmp_path, monkeypatch, scorer):
     monkeypatch.setattr("closed_loop.grpo.GROUPS", 1)
-    monkeypatch.setattr(experiments, "LEARNING_RATES", (1e-3,))
     monkeypatch.setattr(experiments, "TUNING_SEEDS", (100,))
     start = Start("savings", "careless", 30)
-    tiny = experiments.Experiment("Tiny", start, start, steps=2, seeds=1, arms=("outcome", "siblings-steps"))
+    tiny = experiments.Experiment(
+        "Tiny", start, start, steps=2, seeds=1, arms=("outcome", "siblings-steps"), learning_rates=(1e-3,)
+    )
     store = Store(tmp_path)
     store.scorer = scorer
     done = []

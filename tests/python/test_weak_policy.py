@@ -11,7 +11,7 @@ PROBLEM = (
 CHANGES = ["+ 8", "- 5", "+ 7", "- 9", "+ 6", "- 3"]
 TRUE = [39, 34, 41, 32, 38, 35]
 FALSE = [37, 29, 43, 36, 45, 40]
-# The trainer's noise drowns a smaller loss: see docs/learning.md.
+# The noise of lucky answers would drown a much smaller loss.
 FELT = 0.04
 
 
