@@ -110,6 +110,24 @@ def test_a_slip_is_corrected_only_if_the_trace_goes_on_with_the_true_value(score
     assert (result["terms"]["checks"] > 0.7) == corrected
 
 
+@pytest.mark.parametrize("escape", ["skips", "poses", "names"])
+@pytest.mark.parametrize("true_sums", [0, 1])
+def test_leaving_work_undone_is_no_way_round_false_sums(scorer, escape, true_sums):
+    problem = "A bus sets off with 31 riders. At its stops 8 get on, 5 get off, 7 get on, 9 get off, "
+    problem += "6 get on and 4 get off. How many ride on?"
+    sums = ["31 + 8", "39 - 5", "36 + 7", "41 - 9", "33 + 6", "37 - 4"]
+    results = [39 if true_sums else 38, 36, 41, 33, 37, 35]
+    sums[1] = f"{results[0]} - 5"
+    shown = [f"{posed} = {result}" for posed, result in zip(sums, results, strict=True)]
+    rest = {"skips": [], "poses": sums[1:], "names": results[1:]}[escape]
+
+    def reward_of(lines, answer="Answer: 35"):
+        trace = "".join(f"After the next stop the bus has {line} riders.\n" for line in lines) + answer
+        return scorer.score([{"problem": problem, "trace": trace}])[0]["process_reward"]
+
+    assert reward_of(shown) > reward_of([shown[0], *rest]) > reward_of([shown[0], *rest], answer="")
+
+
 def test_trying_candidates_is_work_and_trivial_sums_are_not(scorer):
     problem = "Find the positive integer n for which n^2 + n = 56."
     trial = "For n = 6 we get 36 + 6 = 42, too small.\nFor n = 7 we get 49 + 7 = 56.\nSo \\boxed{7}."
